@@ -1,0 +1,28 @@
+package dev.anabranch.expression;
+
+import dev.anabranch.error.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How deep and how large an expression is, kept as it is built so that one past the limits is refused at once. */
+record Extent(int depth, long nodes) {
+    private static final Extent LEAF = new Extent(1, 1);
+
+    Extent {
+        Limits.EXPRESSION_DEPTH.check(depth);
+        Limits.EXPRESSION_NODES.check(nodes);
+    }
+
+    /** The extent of a node over these operands. A chain of ANDs or of ORs counts as one level. */
+    static Extent above(List<Expression> operands, @Nullable Operation operation) {
+        int depth = 1;
+        long nodes = 1;
+        for (Expression operand : operands) {
+            Extent extent =
+                    operand instanceof Call call ? call.extent() : operand instanceof Cast cast ? cast.extent() : LEAF;
+            depth = Math.max(depth, extent.depth + (Call.continuesChain(operation, operand) ? 0 : 1));
+            nodes += extent.nodes;
+        }
+        return new Extent(depth, nodes);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.anabranch.loop;
+
+import dev.anabranch.type.Int128;
+import dev.anabranch.vector.Scratch;
+import dev.anabranch.vector.Vector;
+import dev.anabranch.vector.VectorBuffer;
+
+/** The parameters of a {@link Loop}. Generated code reads these fields by name. */
+final class Frame {
+    final Vector[] inputs;
+    final Int128 slot = new Int128();
+
+    /** Where a projection writes; each already has a place for every row. */
+    VectorBuffer[] outputs = {};
+
+    /** Where a selection writes row numbers, or an update reads the address of each row's group. */
+    int[] rows = Scratch.NO_INTS;
+
+    /** How many rows a selection has written. */
+    int selected;
+
+    /** The pages that hold an update's groups. */
+    long[][] pages = {};
+
+    Frame(int inputCount) {
+        inputs = new Vector[inputCount];
+    }
+}

@@ -1,0 +1,47 @@
+package dev.anabranch.loop;
+
+import dev.anabranch.term.Term;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * What one loop does with each row. Its terms are straight-line code: no constants, and nothing that only some rows
+ * reach.
+ */
+record Kernel(Kind kind, List<Term> terms, List<Accumulation.Target> targets) {
+    enum Kind {
+        /** Lists the rows for which all terms are true. */
+        SELECT,
+        /** Writes each term to an output. */
+        PROJECT,
+        /** Folds each term into its target in the row's group. */
+        UPDATE
+    }
+
+    /** The most distinct nodes in a loop, which keeps it well below the 8,000 bytes that HotSpot compiles. */
+    static final int MAX_NODES = 48;
+
+    /** Cuts a list into as few stretches as fit a loop each, or into single items if not {@code fused}. */
+    static <T> List<List<T>> stretches(List<T> items, Function<T, Term> termOf, boolean fused) {
+        List<List<T>> stretches = new ArrayList<>();
+        Set<Term> nodes = new HashSet<>();
+        int start = 0;
+        for (int i = 0; i < items.size(); i++) {
+            Term term = termOf.apply(items.get(i));
+            term.forEachNode(nodes::add);
+            if (i > start && (!fused || nodes.size() + i - start > MAX_NODES)) {
+                stretches.add(items.subList(start, i));
+                start = i;
+                nodes.clear();
+                term.forEachNode(nodes::add);
+            }
+        }
+        if (start < items.size()) {
+            stretches.add(items.subList(start, items.size()));
+        }
+        return stretches;
+    }
+}

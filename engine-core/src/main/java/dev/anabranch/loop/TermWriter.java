@@ -1,0 +1,161 @@
+package dev.anabranch.loop;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.anabranch.term.Routine;
+import dev.anabranch.term.Term;
+import dev.anabranch.type.Int128;
+import dev.anabranch.type.Type;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes the code that computes terms for the current row, each distinct one once. */
+final class TermWriter {
+    private final Code code;
+    private final boolean wideLoop;
+    private final List<InputReader> inputs = new ArrayList<>();
+    private final Map<Term, Value> computed = new HashMap<>();
+    private final int slot;
+
+    /** Writes what comes before the loop. */
+    TermWriter(Code code, LoopShape shape) {
+        this.code = code;
+        wideLoop = shape.wide();
+        Type[] types = new Type[shape.inputs().size()];
+        for (Term term : shape.kernel().terms()) {
+            term.forEachNode(node -> {
+                if (node instanceof Term.Input input) {
+                    types[input.index()] = input.type();
+                }
+            });
+        }
+        for (int i = 0; i < types.length; i++) {
+            inputs.add(new InputReader(code, i, shape.inputs().get(i), types[i]));
+        }
+        slot = code.getFrameField("slot", Int128.class).keep(ASTORE);
+    }
+
+    Value compute(Term term) {
+        Value value = computed.get(term);
+        if (value == null) {
+            List<Value> operands = term.operands().stream().map(this::compute).toList();
+            if (term instanceof Term.Input input) {
+                value = inputs.get(input.index()).read(inputs);
+            } else if (term instanceof Term.Apply apply) {
+                value = apply(apply, operands);
+            } else {
+                value = logic(((Term.Special) term).construct(), operands);
+            }
+            computed.put(term, value);
+        }
+        return value;
+    }
+
+    private Value apply(Term.Apply term, List<Value> operands) {
+        Routine routine = term.routine();
+        Type type = term.type();
+        int bits = routine.bitsNeeded(
+                operands.get(0).bits(), operands.get(operands.size() - 1).bits());
+        boolean mayOverflow = bits > Long.SIZE && type.isExact();
+        boolean wide = (mayOverflow && wideLoop) || operands.stream().anyMatch(v -> v.held() == Value.Held.WIDE);
+        Method method = wide ? routine.wide() : bits > Long.SIZE ? routine.checked() : routine.plain();
+        boolean viaSlot = method.getReturnType() == void.class;
+        Value.Held held = heldAs(type, viaSlot);
+
+        int isNull = anyNull(operands);
+        int result = held == Value.Held.DOUBLE
+                ? code.op(DCONST_0).keep(DSTORE)
+                : code.op(LCONST_0).keep(LSTORE);
+        int low = held == Value.Held.WIDE ? code.op(LCONST_0).keep(LSTORE) : result;
+        // What lies under a NULL is arbitrary. Computing on it saves a branch, where that can do no harm.
+        boolean harmless =
+                !routine.canFail() && !mayOverflow && !wide && operands.get(0).held() != Value.Held.BYTES;
+        code.unlessNull(harmless ? Value.NEVER_NULL : isNull, () -> {
+            if (viaSlot) {
+                code.variable(ALOAD, slot);
+            }
+            operands.forEach(operand -> code.push(operand, wide));
+            code.call(method);
+            if (held == Value.Held.WIDE) {
+                code.variable(ALOAD, slot).call(Int128.class, "high").variable(LSTORE, result);
+            }
+            if (viaSlot) {
+                code.variable(ALOAD, slot).call(Int128.class, "low");
+            }
+            code.variable(held == Value.Held.DOUBLE ? DSTORE : LSTORE, low);
+        });
+        return new Value(
+                held,
+                result,
+                isNull,
+                held == Value.Held.WIDE ? 128 : type.isExact() ? Math.min(bits, Long.SIZE) : Long.SIZE);
+    }
+
+    private static Value.Held heldAs(Type type, boolean viaSlot) {
+        if (type.equals(Type.BOOLEAN)) {
+            return Value.Held.TRUTH;
+        }
+        return type.isDouble() ? Value.Held.DOUBLE : viaSlot && type.isWide() ? Value.Held.WIDE : Value.Held.LONG;
+    }
+
+    private Value logic(Term.Construct construct, List<Value> operands) {
+        Value first = operands.get(0);
+        return switch (construct) {
+            case NOT -> truth(code.pushTruth(first).complement(), first.nullLocal());
+            case IS_NULL ->
+                truth(
+                        first.isNullable() ? code.variable(LLOAD, first.nullLocal()) : code.op(LCONST_0),
+                        Value.NEVER_NULL);
+            case AND -> junction(operands, true);
+            case OR -> junction(operands, false);
+            case CASE, COALESCE -> throw new IllegalArgumentException(construct + " is not straight-line code");
+        };
+    }
+
+    /** An AND is false if any operand is known to be false, or else NULL if any is NULL; an OR is its mirror image. */
+    private Value junction(List<Value> operands, boolean isAnd) {
+        code.op(LCONST_0);
+        for (Value operand : operands) {
+            pushIsKnownTo(operand, !isAnd).op(LOR);
+        }
+        int decided = code.keep(LSTORE);
+        int isNull = anyNull(operands);
+        if (isNull != Value.NEVER_NULL) {
+            isNull = code.variable(LLOAD, decided)
+                    .complement()
+                    .variable(LLOAD, isNull)
+                    .op(LAND)
+                    .keep(LSTORE);
+        }
+        code.variable(LLOAD, decided);
+        return truth(isAnd ? code.complement() : code, isNull);
+    }
+
+    /** Pushes a {@code long} whose sign bit says that a BOOLEAN has this value and is not NULL. */
+    Code pushIsKnownTo(Value condition, boolean expected) {
+        code.pushTruth(condition);
+        if (!expected) {
+            code.complement();
+        }
+        return condition.isNullable()
+                ? code.variable(LLOAD, condition.nullLocal()).complement().op(LAND)
+                : code;
+    }
+
+    private static Value truth(Code withAnswer, int isNull) {
+        return new Value(Value.Held.TRUTH, withAnswer.keep(LSTORE), isNull, 2);
+    }
+
+    private int anyNull(List<Value> operands) {
+        List<Value> nullable = operands.stream().filter(Value::isNullable).toList();
+        if (nullable.isEmpty()) {
+            return Value.NEVER_NULL;
+        }
+        code.op(LCONST_0);
+        nullable.forEach(operand -> code.variable(LLOAD, operand.nullLocal()).op(LOR));
+        return code.keep(LSTORE);
+    }
+}

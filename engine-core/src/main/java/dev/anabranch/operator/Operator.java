@@ -1,0 +1,45 @@
+package dev.anabranch.operator;
+
+import dev.anabranch.vector.Batch;
+import java.util.function.UnaryOperator;
+
+/**
+ * One lane of an operator. The engine calls it from one thread at a time, though not always the same thread. Whatever
+ * a method throws fails the query and reaches its reader.
+ */
+@FunctionalInterface
+public interface Operator extends AutoCloseable {
+    /** Does a bounded amount of work, about a batch's worth, without blocking, and says what should happen next. */
+    Step step();
+
+    /** The memory that {@link #spill} could free now. */
+    default long spillableBytes() {
+        return 0;
+    }
+
+    /**
+     * Moves a page or so of state toward the disk. While memory is short it is called between any two steps, again and
+     * again, even while the batch last emitted is still on loan; repeated calls must bring {@link #spillableBytes} to 0.
+     */
+    default void spill() {}
+
+    /** Called when the lane leaves its worker, at the end of a slice or to wait. */
+    default void pause() {}
+
+    /** Tells a lane's sink that its rows have entered or left a split. If it returns true, it is stepped next. */
+    default boolean cross(Step.SplitBoundary boundary) {
+        return false;
+    }
+
+    /** Called once: when it is done, when its output is no longer needed, or when the query ends. */
+    @Override
+    default void close() {}
+
+    /** An operator that turns each input batch into one output batch, which may be empty. */
+    static Operator mapping(Input input, UnaryOperator<Batch> map) {
+        return () -> {
+            Batch batch = input.poll();
+            return batch == null ? input.needOrDone() : Step.emit(map.apply(batch));
+        };
+    }
+}

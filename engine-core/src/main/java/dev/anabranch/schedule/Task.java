@@ -1,0 +1,15 @@
+package dev.anabranch.schedule;
+
+import dev.anabranch.operator.Step;
+
+/** The work of one lane. */
+public interface Task {
+    /** Works until the slice is over, and returns {@link Step#YIELD}, {@link Step#DONE} or a wait. Never throws. */
+    Step runSlice(long startNanos, long sliceNanos);
+
+    /** Makes the next slice close the lane. Called from any thread. */
+    void dismiss();
+
+    /** Called once the lane has ended. */
+    void afterEnd();
+}

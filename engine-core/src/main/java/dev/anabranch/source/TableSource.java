@@ -1,0 +1,45 @@
+package dev.anabranch.source;
+
+import dev.anabranch.expression.Expression;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.SortKey;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** A host's table. Many queries may use one source at the same time. */
+public interface TableSource {
+    /** What a source does with a condition that the planner offers it. */
+    enum FilterSupport {
+        /** Nothing; it is not passed on. */
+        NONE,
+        /** It may leave out rows that fail it. The engine still tests the rest. */
+        PARTIAL,
+        /** It leaves out every row for which the condition is not true. */
+        EXACT
+    }
+
+    Schema schema();
+
+    /** Cuts the table into splits, in source order, each row in exactly one. Called once per scan of a query. */
+    List<Split> splits(ScanRequest request);
+
+    /** What {@code explain()} and errors call it. */
+    default String name() {
+        return getClass().getSimpleName();
+    }
+
+    /** About how many rows it has. A small table is scanned by one lane. */
+    default OptionalLong rowCount() {
+        return OptionalLong.empty();
+    }
+
+    /** The order of its rows, split after split. A scan checks it where a plan relies on it. */
+    default List<SortKey> order() {
+        return List.of();
+    }
+
+    /** Asked for each part of an AND that filters this table directly. */
+    default FilterSupport supports(Expression condition) {
+        return FilterSupport.NONE;
+    }
+}

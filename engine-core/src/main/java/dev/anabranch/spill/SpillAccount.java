@@ -1,0 +1,53 @@
+package dev.anabranch.spill;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The pages that one plan node has on disk. Closing it frees those that are left. Thread-safe. */
+public final class SpillAccount implements AutoCloseable {
+    private final SpillSpace space;
+    private final Set<SpilledPage> live = new HashSet<>();
+    private long pagesWritten;
+    private long bytesWritten;
+
+    SpillAccount(SpillSpace space) {
+        this.space = space;
+    }
+
+    /** A way to write and read pages, for one lane. */
+    public Spiller newSpiller() {
+        return new Spiller(this, space);
+    }
+
+    public synchronized long pagesWritten() {
+        return pagesWritten;
+    }
+
+    public synchronized long bytesWritten() {
+        return bytesWritten;
+    }
+
+    synchronized void add(SpilledPage page) {
+        live.add(page);
+        pagesWritten++;
+        bytesWritten += page.length;
+    }
+
+    /** Frees a page without reading it. */
+    public void discard(SpilledPage page) {
+        boolean wasLive;
+        synchronized (this) {
+            wasLive = live.remove(page);
+        }
+        if (wasLive) {
+            page.file.free(page);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        List.copyOf(live).forEach(this::discard);
+        space.trim();
+    }
+}

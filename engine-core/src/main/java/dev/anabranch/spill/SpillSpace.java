@@ -1,0 +1,59 @@
+package dev.anabranch.spill;
+
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** An engine's spill files and their quota. Thread-safe. */
+public final class SpillSpace implements AutoCloseable {
+    private final List<SpillFile> files = new ArrayList<>();
+    private final long quota;
+    private final AtomicLong bytes = new AtomicLong();
+    private final AtomicInteger writers = new AtomicInteger();
+
+    /** More files let more workers read and write at once. */
+    public SpillSpace(SpillDevice.Factory devices, int fileCount, long quota) {
+        this.quota = quota;
+        for (int i = 0; i < fileCount; i++) {
+            files.add(new SpillFile(devices, quota, bytes));
+        }
+    }
+
+    public SpillAccount newAccount() {
+        return new SpillAccount(this);
+    }
+
+    /** The size of all files together. */
+    public long usedBytes() {
+        return bytes.get();
+    }
+
+    /** The file that a new writer should prefer. */
+    int nextFile() {
+        return Math.floorMod(writers.getAndIncrement(), files.size());
+    }
+
+    SpilledPage write(int preferredFile, byte[] page, int length, int checksum) throws IOException {
+        for (int i = 0; i < files.size(); i++) {
+            SpilledPage written = files.get((preferredFile + i) % files.size()).write(page, length, checksum);
+            if (written != null) {
+                return written;
+            }
+        }
+        throw new QueryException(
+                ErrorCategory.SPILL_FAILED, "spilling needs more than the disk quota of " + quota + " bytes; raise it");
+    }
+
+    void trim() {
+        files.forEach(SpillFile::trim);
+    }
+
+    @Override
+    public void close() {
+        files.forEach(SpillFile::close);
+    }
+}

@@ -1,0 +1,133 @@
+package dev.anabranch.spill;
+
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.vector.BatchBuffer;
+import dev.anabranch.vector.Form;
+import dev.anabranch.vector.Storage;
+import dev.anabranch.vector.VectorBuffer;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.zip.CRC32C;
+
+/**
+ * Moves batches to disk and back, with a checksum. For one thread. A page holds the row count and then, for each
+ * column, a flag byte, the NULL flags if any, and either offsets and bytes or words and perhaps high halves.
+ */
+public final class Spiller {
+    private static final int HAS_NULLS = 1;
+    private static final int HAS_HIGHS = 2;
+
+    private final SpillAccount account;
+    private final SpillSpace space;
+    private final CRC32C crc = new CRC32C();
+    private ByteBuffer page = ByteBuffer.allocate(0);
+    private int file = -1;
+
+    Spiller(SpillAccount account, SpillSpace space) {
+        this.account = account;
+        this.space = space;
+    }
+
+    public SpilledPage write(BatchBuffer rows) {
+        int count = rows.rowCount();
+        begin(Math.toIntExact(Integer.BYTES + rows.textBytes() + rows.columnCount() * (5 + 17L * count)))
+                .putInt(count);
+        for (int i = 0; i < rows.columnCount(); i++) {
+            encode(rows.column(i), count);
+        }
+        if (file < 0) {
+            file = space.nextFile();
+        }
+        try {
+            SpilledPage written = space.write(file, page.array(), page.position(), checksum(page.position()));
+            account.add(written);
+            return written;
+        } catch (IOException e) {
+            throw failure("cannot write to a spill file; check the spill directory and its free space", e);
+        }
+    }
+
+    /** Replaces a buffer's contents with a page of the same columns, and frees the page. */
+    public void read(SpilledPage spilled, BatchBuffer rows) {
+        try {
+            spilled.file.read(spilled, begin(spilled.length).array());
+        } catch (IOException e) {
+            throw failure("cannot read from a spill file", e);
+        }
+        if (checksum(spilled.length) != spilled.checksum) {
+            throw new QueryException(ErrorCategory.SPILL_FAILED, "a spilled page came back corrupt; check the disk");
+        }
+        account.discard(spilled);
+        int count = page.getInt();
+        rows.clear();
+        for (int i = 0; i < rows.columnCount(); i++) {
+            decode(rows.column(i), count);
+        }
+        rows.endRows(count);
+    }
+
+    private void encode(VectorBuffer column, int count) {
+        Storage storage = column.vector().storage();
+        boolean[] nulls = storage.nulls();
+        boolean hasHighs = storage.form() == Form.INT128;
+        page.put((byte) ((nulls == null ? 0 : HAS_NULLS) | (hasHighs ? HAS_HIGHS : 0)));
+        for (int row = 0; nulls != null && row < count; row++) {
+            page.put((byte) (nulls[row] ? 1 : 0));
+        }
+        if (column.type().isBytes()) {
+            next(Integer.BYTES * count).asIntBuffer().put(column.offsets(), 1, count);
+            page.put(column.bytes(0), 0, column.textBytes());
+        } else {
+            next(Long.BYTES * count).asLongBuffer().put(column.words(), 0, count);
+        }
+        if (hasHighs) {
+            next(Long.BYTES * count).asLongBuffer().put(column.highs(), 0, count);
+        }
+    }
+
+    private void decode(VectorBuffer column, int count) {
+        int flags = page.get();
+        column.extend(count);
+        if ((flags & HAS_NULLS) != 0) {
+            boolean[] nulls = column.nulls();
+            for (int row = 0; row < count; row++) {
+                nulls[row] = page.get() != 0;
+            }
+        }
+        if (column.type().isBytes()) {
+            next(Integer.BYTES * count).asIntBuffer().get(column.offsets(), 1, count);
+            page.get(column.bytes(column.textBytes()), 0, column.textBytes());
+        } else {
+            next(Long.BYTES * count).asLongBuffer().get(column.words(), 0, count);
+        }
+        if ((flags & HAS_HIGHS) != 0) {
+            next(Long.BYTES * count).asLongBuffer().get(column.highs(), 0, count);
+        }
+    }
+
+    private ByteBuffer begin(int capacity) {
+        if (page.capacity() < capacity) {
+            page = ByteBuffer.allocate(capacity + capacity / 4).order(ByteOrder.nativeOrder());
+        }
+        return page.clear();
+    }
+
+    /** The next bytes of the page, which it then steps over. */
+    private ByteBuffer next(int length) {
+        ByteBuffer part = page.slice(page.position(), length).order(page.order());
+        page.position(page.position() + length);
+        return part;
+    }
+
+    private int checksum(int length) {
+        crc.reset();
+        crc.update(page.array(), 0, length);
+        return (int) crc.getValue();
+    }
+
+    private static QueryException failure(String problem, IOException cause) {
+        return new QueryException(ErrorCategory.SPILL_FAILED, problem + ": " + cause, cause);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.anabranch.term;
+
+import dev.anabranch.error.QueryException;
+import dev.anabranch.type.JavaValues;
+import dev.anabranch.type.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/** Conversions between types. */
+public final class Casts {
+    private Casts() {}
+
+    /** Converts a term, or refuses if the types have no conversion. */
+    public static Term cast(Term term, Type to) {
+        Type from = term.type();
+        if (from.equals(to)) {
+            return term;
+        } else if (from.isExact() && to.isExact()) {
+            return betweenExact(term, to);
+        } else if (from.isExact() && to.isDouble()) {
+            return Terms.apply(Routine.TO_DOUBLE, to, term, unit(from.scale()));
+        } else if (from.isDouble() && to.isExact()) {
+            return fit(Terms.apply(Routine.FROM_DOUBLE, unbounded(to.scale()), term, unit(to.scale())), to);
+        } else if (from.equals(Type.DATE) && to.equals(Type.TIMESTAMP)) {
+            Term micros = Terms.apply(Routine.MULTIPLY, unbounded(0), term, Terms.bigint(JavaValues.MICROS_PER_DAY));
+            return fit(micros, to);
+        } else if (from.equals(Type.TIMESTAMP) && to.equals(Type.DATE)) {
+            return Terms.apply(Routine.DAY_OF_TIMESTAMP, to, term);
+        }
+        throw QueryException.invalidPlan("there is no cast from " + from + " to " + to
+                + "; numbers cast to numbers, and DATE and TIMESTAMP to each other");
+    }
+
+    private static Term betweenExact(Term term, Type to) {
+        Type from = term.type();
+        if (to.scale() < from.scale()) {
+            Term divisor = powerOfTen(from.scale() - to.scale());
+            return fit(Terms.apply(Routine.SCALED_QUOTIENT, unbounded(to.scale()), term, divisor, Terms.bigint(0)), to);
+        }
+        Term scaled = rescale(term, to.scale());
+        int wholeDigits = from.precision() - from.scale();
+        boolean widens = to.isInteger() ? wholeDigits < to.precision() : wholeDigits <= to.precision() - to.scale();
+        return widens ? scaled.with(scaled.operands(), to) : fit(scaled, to);
+    }
+
+    /** An exact term at a scale that is no smaller than its own. */
+    static Term rescale(Term term, int scale) {
+        int digits = scale - term.type().scale();
+        if (digits == 0) {
+            return term;
+        }
+        int precision = term.type().precision() + digits;
+        Type type = Type.decimal(Math.min(Type.MAX_PRECISION, precision), scale);
+        Term scaled = Terms.apply(Routine.MULTIPLY, type, term, powerOfTen(digits));
+        return precision > Type.MAX_PRECISION ? fit(scaled, type) : scaled;
+    }
+
+    /** The type of an intermediate result that has yet to be {@linkplain #fit fitted}. */
+    public static Type unbounded(int scale) {
+        return Type.decimal(Type.MAX_PRECISION, scale);
+    }
+
+    /** Gives a number the type that has its scale, with an error for a value outside that type's range. */
+    public static Term fit(Term term, Type type) {
+        if (type.isWide()) {
+            return Terms.apply(Routine.WITHIN_DIGITS, type, term, Terms.bigint(type.precision()));
+        }
+        long max = switch (type.kind()) {
+            case INT, DATE -> Integer.MAX_VALUE;
+            case DECIMAL -> BigInteger.TEN.pow(type.precision()).longValueExact() - 1;
+            default -> Long.MAX_VALUE;
+        };
+        long min = type.kind() == Type.Kind.DECIMAL ? -max : -max - 1;
+        return Terms.apply(Routine.WITHIN, type, term, Terms.bigint(min), Terms.bigint(max));
+    }
+
+    private static Term powerOfTen(int digits) {
+        // 10^38 is one digit too long for a constant.
+        return digits < Type.MAX_PRECISION
+                ? new Term.Constant(Type.decimal(digits + 1, 0), BigDecimal.TEN.pow(digits))
+                : Terms.apply(Routine.MULTIPLY, unbounded(0), powerOfTen(digits - 1), powerOfTen(1));
+    }
+
+    private static Term unit(int scale) {
+        return new Term.Constant(Type.DOUBLE, BigDecimal.TEN.pow(scale).doubleValue());
+    }
+}

@@ -1,0 +1,170 @@
+package dev.anabranch.term;
+
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.type.Int128;
+import dev.anabranch.type.Ordering;
+import dev.anabranch.type.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.stream.Stream;
+
+/** Arithmetic on integers and on the unscaled digits of decimals, in the variants that {@link Routine} describes. */
+public final class ExactMath {
+    private static final BigInteger[] POWERS_OF_TEN = Stream.iterate(BigInteger.ONE, BigInteger.TEN::multiply)
+            .limit(2 * Type.MAX_PRECISION + 1)
+            .toArray(BigInteger[]::new);
+    private static final long[] POWER_LOWS =
+            Stream.of(POWERS_OF_TEN).mapToLong(BigInteger::longValue).toArray();
+    private static final long[] POWER_HIGHS = Stream.of(POWERS_OF_TEN)
+            .mapToLong(p -> p.shiftRight(64).longValue())
+            .toArray();
+
+    private ExactMath() {}
+
+    public static long add(long a, long b) {
+        return a + b;
+    }
+
+    public static long addChecked(long a, long b) {
+        return Math.addExact(a, b);
+    }
+
+    public static void addWide(Int128 out, long aHigh, long aLow, long bHigh, long bLow) {
+        out.setSum(aHigh, aLow, bHigh, bLow);
+    }
+
+    public static long subtract(long a, long b) {
+        return a - b;
+    }
+
+    public static long subtractChecked(long a, long b) {
+        return Math.subtractExact(a, b);
+    }
+
+    public static void subtractWide(Int128 out, long aHigh, long aLow, long bHigh, long bLow) {
+        out.setDifference(aHigh, aLow, bHigh, bLow);
+    }
+
+    public static long multiply(long a, long b) {
+        return a * b;
+    }
+
+    public static long multiplyChecked(long a, long b) {
+        return Math.multiplyExact(a, b);
+    }
+
+    public static void multiplyWide(Int128 out, long aHigh, long aLow, long bHigh, long bLow) {
+        out.setProduct(aHigh, aLow, bHigh, bLow);
+    }
+
+    /** Divides toward zero. */
+    public static long quotientChecked(long a, long b) {
+        requireDivisor(b != 0);
+        return b == -1 ? Math.negateExact(a) : a / b;
+    }
+
+    public static void quotientWide(Int128 out, long aHigh, long aLow, long bHigh, long bLow) {
+        out.set(Int128.toBigInteger(aHigh, aLow).divide(divisor(bHigh, bLow)));
+    }
+
+    public static long remainder(long a, long b) {
+        requireDivisor(b != 0);
+        return a % b;
+    }
+
+    public static void remainderWide(Int128 out, long aHigh, long aLow, long bHigh, long bLow) {
+        out.set(Int128.toBigInteger(aHigh, aLow).remainder(divisor(bHigh, bLow)));
+    }
+
+    /** Gives {@code a * 10^digits / b}, rounded half away from zero. */
+    public static long scaledQuotientChecked(long a, long b, long digits) {
+        long dividend = Math.multiplyExact(a, POWERS_OF_TEN[(int) digits].longValueExact());
+        long quotient = quotientChecked(dividend, b);
+        long rest = Math.abs(dividend - quotient * b);
+        return rest >= Math.absExact(b) - rest ? quotient + ((dividend ^ b) < 0 ? -1 : 1) : quotient;
+    }
+
+    public static void scaledQuotientWide(
+            Int128 out, long aHigh, long aLow, long bHigh, long bLow, long digitsHigh, long digits) {
+        BigDecimal dividend = new BigDecimal(Int128.toBigInteger(aHigh, aLow).multiply(POWERS_OF_TEN[(int) digits]));
+        out.set(dividend.divide(new BigDecimal(divisor(bHigh, bLow)), 0, RoundingMode.HALF_UP)
+                .unscaledValue());
+    }
+
+    /** Passes a value that lies in a range of {@code long}s. */
+    public static long within(long value, long min, long max) {
+        if (value < min || value > max) {
+            throw outside(min, max);
+        }
+        return value;
+    }
+
+    public static void withinWide(Int128 out, long high, long low, long minHigh, long min, long maxHigh, long max) {
+        if (!Int128.fitsLong(high, low)) {
+            throw outside(min, max);
+        }
+        out.set(high, within(low, min, max));
+    }
+
+    /** Passes a value of at most so many digits, of 19 or more; every {@code long} is one. */
+    public static long withinDigits(long value, long digits) {
+        return value;
+    }
+
+    public static void withinDigitsWide(Int128 out, long high, long low, long digitsHigh, long digits) {
+        out.set(high, low);
+        if (high < 0) {
+            out.setDifference(0, 0, high, low);
+        }
+        if (Ordering.compare(out.high(), out.low(), POWER_HIGHS[(int) digits], POWER_LOWS[(int) digits]) >= 0) {
+            throw new QueryException(
+                    ErrorCategory.OVERFLOW,
+                    "a result needs more than the " + digits
+                            + " digits of its type; lower its scale or cast to DOUBLE");
+        }
+        out.set(high, low);
+    }
+
+    /** The value of the four words that {@link Accumulator#SUM} keeps. */
+    public static long totalChecked(long low, long lowCarry, long high, long highCarry) {
+        if ((lowCarry | high | highCarry) != 0) {
+            throw new ArithmeticException();
+        }
+        return low;
+    }
+
+    public static void totalWide(
+            Int128 out,
+            long lowSign,
+            long low,
+            long lowCarrySign,
+            long lowCarry,
+            long highSign,
+            long high,
+            long highCarrySign,
+            long highCarry) {
+        out.setSum(highSign + highCarry, high, lowCarrySign, lowCarry);
+        out.setSum(out.high(), out.low(), lowSign, lowSign);
+        Int128.requireFit(Int128.fitsLong(out.high(), out.low()));
+        out.set(out.low(), low);
+    }
+
+    static void requireDivisor(boolean isNonZero) {
+        if (!isNonZero) {
+            throw new QueryException(ErrorCategory.DIVISION_BY_ZERO, "division by zero");
+        }
+    }
+
+    private static BigInteger divisor(long high, long low) {
+        requireDivisor((high | low) != 0);
+        return Int128.toBigInteger(high, low);
+    }
+
+    private static QueryException outside(long min, long max) {
+        return new QueryException(
+                ErrorCategory.OVERFLOW,
+                "a result is outside its type's range of " + min + " to " + max + "; cast to a wider type first");
+    }
+}

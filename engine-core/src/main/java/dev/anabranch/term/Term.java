@@ -1,0 +1,137 @@
+package dev.anabranch.term;
+
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
+import dev.anabranch.vector.VectorBuffer;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A typed expression over numbered inputs. Equal terms give equal values, so each is computed once. */
+public sealed interface Term {
+    Type type();
+
+    List<Term> operands();
+
+    /** The same node over other operands and as a type that is stored alike. */
+    Term with(List<Term> newOperands, Type newType);
+
+    boolean isNullable();
+
+    /** Whether some row could raise an error, in which case it must never run ahead of its guard. */
+    default boolean canFail() {
+        return anyNode(node -> node instanceof Apply apply && apply.routine().canFail());
+    }
+
+    default boolean anyNode(Predicate<Term> test) {
+        if (test.test(this)) {
+            return true;
+        }
+        for (Term operand : operands()) {
+            if (operand.anyNode(test)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    default void forEachNode(Consumer<Term> action) {
+        action.accept(this);
+        for (Term operand : operands()) {
+            operand.forEachNode(action);
+        }
+    }
+
+    /** A column of the batch. */
+    record Input(int index, Type type, boolean isNullable) implements Term {
+        public static Input of(Schema schema, int index) {
+            return new Input(
+                    index, schema.column(index).type(), schema.column(index).isNullable());
+        }
+
+        @Override
+        public List<Term> operands() {
+            return List.of();
+        }
+
+        @Override
+        public Term with(List<Term> newOperands, Type newType) {
+            return new Input(index, newType, isNullable);
+        }
+    }
+
+    /** A Java value. It reaches generated loops as a parameter, never as code. */
+    record Constant(Type type, @Nullable Object value) implements Term {
+        @Override
+        public List<Term> operands() {
+            return List.of();
+        }
+
+        @Override
+        public Term with(List<Term> newOperands, Type newType) {
+            return new Constant(
+                    newType, VectorBuffer.constant(type, value).as(newType).get(0));
+        }
+
+        @Override
+        public boolean isNullable() {
+            return value == null;
+        }
+    }
+
+    /** A routine, whose result is NULL if any operand is. */
+    record Apply(Routine routine, List<Term> operands, Type type) implements Term {
+        @Override
+        public Term with(List<Term> newOperands, Type newType) {
+            return new Apply(routine, newOperands, newType);
+        }
+
+        @Override
+        public boolean isNullable() {
+            return anyNullable(operands);
+        }
+    }
+
+    /** A construct with a rule of its own for NULLs, or for which operands a row reaches. */
+    record Special(Construct construct, List<Term> operands, Type type) implements Term {
+        @Override
+        public Term with(List<Term> newOperands, Type newType) {
+            return new Special(construct, newOperands, newType);
+        }
+
+        @Override
+        public boolean isNullable() {
+            return switch (construct) {
+                case IS_NULL -> false;
+                case AND, OR, NOT -> anyNullable(operands);
+                case COALESCE -> operands.stream().allMatch(Term::isNullable);
+                case CASE ->
+                    IntStream.range(0, operands.size())
+                            .anyMatch(i -> (i % 2 == 1 || i == operands.size() - 1)
+                                    && operands.get(i).isNullable());
+            };
+        }
+    }
+
+    /** What a {@link Special} does. */
+    enum Construct {
+        AND,
+        OR,
+        NOT,
+        IS_NULL,
+        /** Conditions and results in turn, then always a result for the remaining rows. */
+        CASE,
+        COALESCE
+    }
+
+    private static boolean anyNullable(List<Term> terms) {
+        for (Term term : terms) {
+            if (term.isNullable()) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

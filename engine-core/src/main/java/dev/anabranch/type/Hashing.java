@@ -1,0 +1,46 @@
+package dev.anabranch.type;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Hashes that agree with {@link Ordering}'s equality and do not depend on a value's physical form. Each function
+ * folds one value into a running hash, which starts as a seed.
+ */
+public final class Hashing {
+    private static final VarHandle LITTLE_ENDIAN =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+    private static final long NULL_WORD = 0x6A09E667F3BCC909L;
+
+    private Hashing() {}
+
+    /** Folds in a value that is its own rank, or a double's rank. The high bits of the result are the best mixed. */
+    public static long ofWord(long hash, long word) {
+        long mixed = (hash ^ word) * GOLDEN_RATIO;
+        mixed = (mixed ^ (mixed >>> 32)) * GOLDEN_RATIO;
+        return mixed ^ (mixed >>> 32);
+    }
+
+    public static long ofNull(long hash) {
+        return ofWord(hash, NULL_WORD);
+    }
+
+    /** Folds in a 128-bit integer; one that fits a {@code long} hashes as that {@code long}. */
+    public static long ofWide(long hash, long high, long low) {
+        return ofWord(Int128.fitsLong(high, low) ? hash : ofWord(hash, high), low);
+    }
+
+    public static long ofBytes(long hash, byte[] bytes, int start, int end) {
+        int length = end - start;
+        long running = hash + length * GOLDEN_RATIO;
+        if (length < Long.BYTES) {
+            return ofWord(running, Ordering.rank(bytes, start, end));
+        }
+        for (int at = start; at < end - Long.BYTES; at += Long.BYTES) {
+            running = ofWord(running, (long) LITTLE_ENDIAN.get(bytes, at));
+        }
+        return ofWord(running, (long) LITTLE_ENDIAN.get(bytes, end - Long.BYTES));
+    }
+}

@@ -1,0 +1,75 @@
+package dev.anabranch.vector;
+
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * Some rows, held by column. A batch is borrowed: it is valid until the next read of whatever gave it, and its reader
+ * never changes it. To keep rows, copy them.
+ */
+public final class Batch {
+    private Vector[] columns;
+    private int rowCount;
+
+    private Batch(int rowCount, Vector[] columns) {
+        this.rowCount = rowCount;
+        this.columns = columns;
+    }
+
+    /** The first {@code rowCount} rows of these vectors. The array is not copied. */
+    public static Batch of(int rowCount, Vector... columns) {
+        if (rowCount < 0) {
+            throw new IllegalArgumentException("a batch cannot have " + rowCount + " rows");
+        }
+        return new Batch(rowCount, columns);
+    }
+
+    public int rowCount() {
+        return rowCount;
+    }
+
+    public int columnCount() {
+        return columns.length;
+    }
+
+    public Vector column(int index) {
+        return columns[index];
+    }
+
+    /** A view of consecutive rows. */
+    public Batch slice(int from, int count) {
+        Objects.checkFromIndexSize(from, count, rowCount);
+        Vector[] sliced = new Vector[columns.length];
+        for (int i = 0; i < sliced.length; i++) {
+            sliced[i] = columns[i].from(from);
+        }
+        return new Batch(count, sliced);
+    }
+
+    /** A view of some columns, in the order given. */
+    public Batch project(int[] indexes) {
+        Vector[] picked = new Vector[indexes.length];
+        for (int i = 0; i < picked.length; i++) {
+            picked[i] = columns[indexes[i]];
+        }
+        return new Batch(rowCount, picked);
+    }
+
+    /** A view with the columns of another batch of as many rows after these. */
+    public Batch beside(Batch right) {
+        Vector[] both = Arrays.copyOf(columns, columns.length + right.columns.length);
+        System.arraycopy(right.columns, 0, both, columns.length, right.columns.length);
+        return new Batch(rowCount, both);
+    }
+
+    /** For the batch's owner: makes it a view of what another holds now, so that passing rows on allocates nothing. */
+    public void become(Batch other) {
+        columns = other.columns;
+        rowCount = other.rowCount;
+    }
+
+    /** Lets a buffer reuse its batch. */
+    void setRowCount(int count) {
+        rowCount = count;
+    }
+}
