@@ -1,0 +1,149 @@
+package dev.anabranch.channel;
+
+import dev.anabranch.operator.LaneHandle;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jctools.queues.varhandle.unpadded.SpscUnboundedVarHandleUnpaddedArrayQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queue from one producer lane to one consumer lane. Its depth is counted here, not by the queue, because a
+ * deadlock may let it overflow. Each side writes its own volatile fields and then looks whether the other must wake.
+ */
+final class Channel {
+    /** The extra packets that breaking one deadlock allows. */
+    private static final int GRANT_PACKETS = 16;
+
+    private static final int QUEUE_CHUNK = 16;
+
+    final LaneHandle producer;
+    final LaneHandle consumer;
+    private final int depth;
+    private final AtomicInteger openChannelsOfProducer;
+
+    /** Made by the first send, and published by its count. */
+    private @Nullable Queue<Parcel> queue;
+
+    // Written by the producer.
+    private final AtomicLong sent = new AtomicLong();
+    private volatile boolean ended;
+    private volatile boolean holdsRows;
+
+    // Written by the consumer.
+    private final AtomicLong received = new AtomicLong();
+    private volatile boolean closed;
+
+    // Written by whoever breaks a deadlock while the producer is parked, and then by the producer.
+    private final AtomicInteger grant = new AtomicInteger();
+    private volatile long grantedAtNanos;
+
+    Channel(LaneHandle producer, LaneHandle consumer, int depth, AtomicInteger openChannelsOfProducer) {
+        this.producer = producer;
+        this.consumer = consumer;
+        this.depth = depth;
+        this.openChannelsOfProducer = openChannelsOfProducer;
+    }
+
+    long backlog() {
+        long taken = received.get();
+        return sent.get() - taken;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    boolean hasRoom() {
+        return backlog() < depth;
+    }
+
+    /** Whether the producer can be rid of a packet, one way or another. */
+    boolean accepts() {
+        return hasRoom() || grant.get() > 0 || closed;
+    }
+
+    /** Whether the consumer has something to act on: a parcel, or the end. */
+    boolean hasNews() {
+        return backlog() > 0 || ended;
+    }
+
+    /** Whether every parcel has been taken. The end is read first, since parcels come before it. */
+    boolean isFinished() {
+        return ended && backlog() == 0;
+    }
+
+    void grantOverflow(long nowNanos) {
+        grantedAtNanos = nowNanos;
+        grant.set(GRANT_PACKETS);
+    }
+
+    /** By the producer: uses one packet of the grant, and returns whether it was the first. */
+    boolean spendGrant() {
+        return grant.getAndDecrement() == GRANT_PACKETS;
+    }
+
+    /** By the producer, on finding room. */
+    void endGrant() {
+        if (grant.get() != 0) {
+            grant.set(0);
+        }
+    }
+
+    long grantedAtNanos() {
+        return grantedAtNanos;
+    }
+
+    void send(Parcel parcel) {
+        if (queue == null) {
+            queue = new SpscUnboundedVarHandleUnpaddedArrayQueue<>(QUEUE_CHUNK);
+        }
+        queue.add(parcel);
+        sent.incrementAndGet();
+        consumer.wakeIfWaitIsOver();
+    }
+
+    /** By the producer: whether it has left its worker with rows that it would send if this channel were empty. */
+    void setHoldsRows(boolean holds) {
+        if (holdsRows != holds) {
+            holdsRows = holds;
+        }
+    }
+
+    /** By the producer: end of data. */
+    void end() {
+        ended = true;
+        consumer.wakeIfWaitIsOver();
+    }
+
+    @Nullable
+    Parcel peek() {
+        return backlog() == 0 ? null : Objects.requireNonNull(queue).peek();
+    }
+
+    @Nullable
+    Parcel poll() {
+        if (backlog() == 0) {
+            return null;
+        }
+        Parcel parcel = Objects.requireNonNull(queue).remove();
+        received.incrementAndGet();
+        if (holdsRows && backlog() == 0) {
+            producer.wake();
+        } else {
+            producer.wakeIfWaitIsOver();
+        }
+        return parcel;
+    }
+
+    /** By the consumer: no more needed. */
+    void close() {
+        closed = true;
+        if (openChannelsOfProducer.decrementAndGet() == 0) {
+            producer.dismiss();
+        } else {
+            producer.wakeIfWaitIsOver();
+        }
+    }
+}
