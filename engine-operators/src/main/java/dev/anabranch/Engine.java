@@ -1,0 +1,193 @@
+package dev.anabranch;
+
+import dev.anabranch.error.Limits;
+import dev.anabranch.execution.EngineResources;
+import dev.anabranch.execution.QueryRun;
+import dev.anabranch.execution.SpillRequests;
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.planner.NumberedNode;
+import dev.anabranch.schedule.RunQueue;
+import dev.anabranch.schedule.Scheduler;
+import dev.anabranch.spill.SpillDevice;
+import dev.anabranch.spill.SpillSpace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntUnaryOperator;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fixed set of workers, a memory budget and some spill files, shared by the queries started on it. A host usually
+ * has one. Thread-safe.
+ */
+public final class Engine implements AutoCloseable {
+    private static final int MAX_SPILL_FILES = 4;
+
+    private final int workers;
+    private final QueryOptions defaults;
+    private final EngineResources resources;
+    private final SplittableRandom random;
+    private final Set<QueryRun> queries = ConcurrentHashMap.newKeySet();
+    private boolean closed;
+
+    private Engine(Builder builder) {
+        workers = builder.workers;
+        defaults = builder.defaults;
+        random = builder.seed == null ? new SplittableRandom() : new SplittableRandom(builder.seed);
+        RunQueue queue = builder.laneChooser == null ? RunQueue.fair() : RunQueue.chosenBy(builder.laneChooser);
+        resources = new EngineResources(
+                new Scheduler(workers, queue, builder.clock, builder.slice.toNanos()),
+                MemoryAccount.budget(builder.memoryBudget),
+                new SpillSpace(
+                        builder.spillDevices, Math.max(1, Math.min(MAX_SPILL_FILES, workers)), builder.diskQuota),
+                builder.clock,
+                new SpillRequests());
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** The options that {@link #start(Plan)} uses, to derive others from. */
+    public QueryOptions options() {
+        return defaults;
+    }
+
+    public Query start(Plan plan) {
+        return start(plan, defaults);
+    }
+
+    /** Starts a query and returns at once. Only a refusal of the plan is thrown here; failures reach the reader. */
+    public Query start(Plan plan, QueryOptions options) {
+        NumberedNode planned = plan.planned();
+        QueryRun run;
+        synchronized (this) {
+            if (closed) {
+                throw new IllegalStateException("the engine is closed");
+            }
+            run = new QueryRun(planned, resources, options.toSettings(workers), random.split(), queries::remove);
+            queries.add(run);
+        }
+        run.start();
+        return new Query(run, planned, options.label());
+    }
+
+    /** The memory that queries hold now. */
+    public long memoryInUse() {
+        return resources.memory().usedBytes();
+    }
+
+    /** The size of the spill files now. */
+    public long diskInUse() {
+        return resources.spill().usedBytes();
+    }
+
+    /** Cancels every query, and returns once they have been released and the workers have ended. */
+    @Override
+    public void close() {
+        if (resources.scheduler().isInsideLane()) {
+            throw new IllegalStateException(
+                    "an engine cannot be closed from inside one of its own sources or operators");
+        }
+        synchronized (this) {
+            closed = true;
+        }
+        String why = "the engine was closed";
+        queries.forEach(query -> query.cancel(why));
+        queries.forEach(query -> query.close(why));
+        resources.scheduler().close();
+        resources.spill().close();
+        resources.memory().close();
+    }
+
+    /** The settings of an engine. */
+    public static final class Builder {
+        private int workers = Math.min(Limits.LANES.most(), Runtime.getRuntime().availableProcessors());
+        private long memoryBudget = Runtime.getRuntime().maxMemory() / 5 * 2;
+        private SpillDevice.Factory spillDevices = SpillDevice.filesIn(Path.of(System.getProperty("java.io.tmpdir")));
+        private long diskQuota = 64L << 30;
+        private QueryOptions defaults = QueryOptions.defaults();
+        private Duration slice = Duration.ofMillis(1);
+        private LongSupplier clock = System::nanoTime;
+        private @Nullable Long seed;
+        private @Nullable IntUnaryOperator laneChooser;
+
+        private Builder() {}
+
+        /** The number of daemon threads, one per core by default. With 0, a thread that reads a query does the work. */
+        public Builder workers(int count) {
+            Limits.LANES.check(count);
+            workers = (int) QueryOptions.atLeast(0, count, "the number of workers");
+            return this;
+        }
+
+        /** The heap that all queries together may hold; by default 40% of the JVM's maximum. Less means more spilling. */
+        public Builder memoryBudget(long bytes) {
+            memoryBudget = QueryOptions.atLeast(1, bytes, "the memory budget");
+            return this;
+        }
+
+        /** Where spill files go; by default {@code java.io.tmpdir}. They are unlinked as soon as they are open. */
+        public Builder spillDirectory(Path directory) {
+            if (!Files.isDirectory(directory)) {
+                throw new IllegalArgumentException("the spill directory " + directory + " is not a directory");
+            }
+            return spillDevices(SpillDevice.filesIn(directory));
+        }
+
+        /** Spills to the host's own storage, such as encrypted files, instead of a directory. */
+        public Builder spillDevices(SpillDevice.Factory devices) {
+            spillDevices = Objects.requireNonNull(devices);
+            return this;
+        }
+
+        /** The most that spill files may take together, 64 GiB by default. A query that needs more fails. */
+        public Builder diskQuota(long bytes) {
+            diskQuota = QueryOptions.atLeast(0, bytes, "the disk quota");
+            return this;
+        }
+
+        /** The options of queries that are started without any. */
+        public Builder defaultOptions(QueryOptions options) {
+            defaults = Objects.requireNonNull(options);
+            return this;
+        }
+
+        /** How long a lane keeps its worker, 1 ms by default; zero means one step. Shorter is fairer and costs more. */
+        public Builder slice(Duration time) {
+            QueryOptions.atLeast(0, time.toNanos(), "the slice's nanoseconds");
+            slice = time;
+            return this;
+        }
+
+        /** The source of nanoseconds for slices, deadlines and profiles; by default {@link System#nanoTime}. */
+        public Builder clock(LongSupplier nanos) {
+            clock = Objects.requireNonNull(nanos);
+            return this;
+        }
+
+        /** Fixes the seeds of hashes and samples, which by default are random so that no keys collide every time. */
+        public Builder seed(long value) {
+            seed = value;
+            return this;
+        }
+
+        /**
+         * Replaces fair scheduling with a function from the number of runnable lanes to the index of the next to run,
+         * oldest first. With no workers, a fixed seed and zero slices, this makes a run repeat exactly.
+         */
+        public Builder laneChooser(IntUnaryOperator chooser) {
+            laneChooser = Objects.requireNonNull(chooser);
+            return this;
+        }
+
+        public Engine build() {
+            return new Engine(this);
+        }
+    }
+}

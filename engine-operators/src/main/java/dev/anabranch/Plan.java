@@ -1,0 +1,233 @@
+package dev.anabranch;
+
+import dev.anabranch.aggregate.AggregateDefinition;
+import dev.anabranch.error.Limits;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.expression.Expression;
+import dev.anabranch.expression.Expressions;
+import dev.anabranch.expression.NamedExpression;
+import dev.anabranch.function.Aggregate;
+import dev.anabranch.join.HashJoinDefinition;
+import dev.anabranch.join.MergeJoinDefinition;
+import dev.anabranch.operator.OperatorDefinition;
+import dev.anabranch.planner.NumberedNode;
+import dev.anabranch.planner.OrderDefinition;
+import dev.anabranch.planner.PlanNode;
+import dev.anabranch.planner.Planner;
+import dev.anabranch.scan.ScanDefinition;
+import dev.anabranch.sort.SortDefinition;
+import dev.anabranch.source.TableSource;
+import dev.anabranch.stream.FilterDefinition;
+import dev.anabranch.stream.LimitDefinition;
+import dev.anabranch.stream.ProjectDefinition;
+import dev.anabranch.stream.RowNumberDefinition;
+import dev.anabranch.term.Binder;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.SortKey;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable operator tree, written as if it were serial. The host decides the join order; the engine decides the
+ * parallelism. Each verb checks names and types at once and throws a {@link QueryException} that lists what would be
+ * right. Rows come in no particular order unless {@link #orderBy} gives them one, which filters, projections, limits
+ * and row numbering then keep. A plan may be run any number of times, from any thread.
+ */
+public final class Plan {
+    private final PlanNode node;
+    private final int depth;
+    private final long size;
+
+    /** The operators with side effects, each of which must run only once. */
+    private final List<PlanNode> writers = new ArrayList<>(0);
+
+    private volatile @Nullable NumberedNode planned;
+
+    private Plan(PlanNode node, List<Plan> inputs) {
+        this.node = node;
+        depth = 1 + inputs.stream().mapToInt(input -> input.depth).max().orElse(0);
+        size = 1 + inputs.stream().mapToLong(input -> input.size).sum();
+        Limits.PLAN_DEPTH.check(depth);
+        Limits.PLAN_NODES.check(size);
+        Set<PlanNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Plan input : inputs) {
+            for (PlanNode writer : input.writers) {
+                if (!seen.add(writer)) {
+                    throw QueryException.invalidPlan(
+                            writer.name() + " has side effects, so its output can be used only once in a plan");
+                }
+                writers.add(writer);
+            }
+        }
+        if (node instanceof PlanNode.Apply apply && apply.definition().hasSideEffects()) {
+            writers.add(node);
+        }
+    }
+
+    /** All rows of a table. */
+    public static Plan scan(TableSource source) {
+        return of(ScanDefinition.of(source));
+    }
+
+    /** A custom operator over any number of inputs, or none. */
+    public static Plan of(OperatorDefinition definition, Plan... inputs) {
+        return new Plan(
+                PlanNode.Apply.of(
+                        definition, Stream.of(inputs).map(input -> input.node).toList()),
+                List.of(inputs));
+    }
+
+    /** A custom operator whose first input is this plan. */
+    public Plan apply(OperatorDefinition definition, Plan... moreInputs) {
+        return of(
+                definition,
+                Stream.concat(Stream.of(this), Stream.of(moreInputs)).toArray(Plan[]::new));
+    }
+
+    public Schema schema() {
+        return node.schema();
+    }
+
+    /** The rows for which a condition is true, rather than false or NULL. */
+    public Plan filter(Expression condition) {
+        // One filter of both conditions can offer them all to a source.
+        if (node instanceof PlanNode.Apply apply && apply.definition() instanceof FilterDefinition below) {
+            Binder.bindCondition(condition, schema());
+            PlanNode both = new PlanNode.Apply(
+                    new FilterDefinition(below.condition().and(condition), null), apply.inputs(), schema(), false);
+            return new Plan(both, this);
+        }
+        return apply(new FilterDefinition(condition, null));
+    }
+
+    /** The same plan with another node on top of the same inputs. */
+    private Plan(PlanNode node, Plan replaced) {
+        this.node = node;
+        depth = replaced.depth;
+        size = replaced.size;
+        writers.addAll(replaced.writers);
+    }
+
+    /** Just these columns, in this order. */
+    public Plan select(String... columns) {
+        return apply(ProjectDefinition.of(List.of(columns)));
+    }
+
+    /** Just these columns and computed values, in this order. */
+    public Plan select(NamedExpression... columns) {
+        return apply(new ProjectDefinition(List.of(columns)));
+    }
+
+    /** All columns and a computed one, which comes last unless it replaces one of its name. */
+    public Plan withColumn(String name, Expression value) {
+        Map<String, NamedExpression> columns = new LinkedHashMap<>();
+        schema().names().forEach(column -> columns.put(column, Expressions.col(column)));
+        columns.put(name, value.as(name));
+        return select(columns.values().toArray(NamedExpression[]::new));
+    }
+
+    public Plan rename(String column, String newName) {
+        NamedExpression[] columns =
+                schema().names().stream().map(Expressions::col).toArray(NamedExpression[]::new);
+        columns[schema().indexOf(column)] = Expressions.col(column).as(newName);
+        return select(columns);
+    }
+
+    /**
+     * An inner join by hash. The right input is held in memory, so it should be the smaller. The output has this plan's
+     * columns and then the right's, whose names must differ.
+     */
+    public Plan join(Plan right, JoinKeys keys) {
+        return keys.join(this, right, HashJoinDefinition::new);
+    }
+
+    /** An inner join by merge, which sorts an input unless it is in ascending order of its keys already. */
+    public Plan mergeJoin(Plan right, JoinKeys keys) {
+        return keys.join(this, right, MergeJoinDefinition::new);
+    }
+
+    /** Groups by columns. NULLs form one group. */
+    public Grouping groupBy(String... keys) {
+        schema().indexesOf(List.of(keys));
+        return new Grouping(this, List.of(keys));
+    }
+
+    /** Exactly one row of aggregates over all rows. */
+    public Plan aggregate(Aggregate... aggregates) {
+        return groupBy().aggregate(aggregates);
+    }
+
+    /** The rows in an order. Those that tie come in no particular order. Under a limit it keeps only the first. */
+    public Plan orderBy(SortKey... keys) {
+        return apply(new OrderDefinition(List.of(keys)));
+    }
+
+    /** At most this many rows. */
+    public Plan limit(long count) {
+        return apply(new LimitDefinition(0, count, false));
+    }
+
+    /** All but the first rows. */
+    public Plan offset(long count) {
+        return apply(new LimitDefinition(count, LimitDefinition.ALL, false));
+    }
+
+    /** Adds a BIGINT column that numbers the rows from 1, in this order or, without one, as they come. */
+    public Plan numberRows(String column, SortKey... order) {
+        return apply(new RowNumberDefinition(column, List.of(order)));
+    }
+
+    /** An exchange that the host places itself. One that would give wrong answers is refused when the plan is planned. */
+    public Plan exchange(Exchange exchange) {
+        exchange.check(schema());
+        return new Plan(new PlanNode.Move(exchange, node, true), List.of(this));
+    }
+
+    /** Sorts the rows of each lane apart, as a merging exchange needs them. */
+    public Plan sortEachLane(SortKey... keys) {
+        return apply(new SortDefinition(List.of(keys), LimitDefinition.ALL));
+    }
+
+    /** The parallel plan, root first, with the node numbers that profiles and errors use. */
+    public String explain() {
+        return planned().explain();
+    }
+
+    NumberedNode planned() {
+        NumberedNode result = planned;
+        if (result == null) {
+            result = NumberedNode.of(Planner.plan(node));
+            planned = result;
+        }
+        return result;
+    }
+
+    @Override
+    public String toString() {
+        return "Plan" + schema();
+    }
+
+    /** A plan and its grouping keys, waiting for aggregates. */
+    public static final class Grouping {
+        private final Plan input;
+        private final List<String> keys;
+
+        private Grouping(Plan input, List<String> keys) {
+            this.input = input;
+            this.keys = keys;
+        }
+
+        /** One row per group: its keys, then these aggregates. */
+        public Plan aggregate(Aggregate... aggregates) {
+            return input.apply(new AggregateDefinition(keys, List.of(aggregates)));
+        }
+    }
+}

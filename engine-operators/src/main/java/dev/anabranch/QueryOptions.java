@@ -1,0 +1,137 @@
+package dev.anabranch;
+
+import dev.anabranch.error.Limits;
+import dev.anabranch.execution.RunSettings;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How one query runs. Immutable: each {@code with} method gives a changed copy. No option changes the answer. */
+public final class QueryOptions {
+    private static final QueryOptions DEFAULTS = new QueryOptions();
+
+    private int maxLanes;
+    private boolean forceParallel;
+    private int batchRows = 4096;
+    private long fuseAfterRows = 2_000_000;
+    private long memoryLimit = Long.MAX_VALUE;
+    private @Nullable Duration deadline;
+    private int pageBytes = 64 << 10;
+    private int channelDepth = 4;
+    private long overflowAllowance = 4 << 20;
+    private boolean breaksDeadlocks = true;
+    private String label = "";
+
+    private QueryOptions() {}
+
+    public static QueryOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /** The most lanes that a pipeline gets, unless an exchange fixes its number. By default, one per worker. */
+    public QueryOptions withMaxLanes(int lanes) {
+        Limits.LANES.check(lanes);
+        return with(copy -> copy.maxLanes = (int) atLeast(1, lanes, "lanes"));
+    }
+
+    /** Gives every pipeline that can run in parallel this many lanes, however small its input. Meant for tests. */
+    public QueryOptions withForcedLanes(int lanes) {
+        return withMaxLanes(lanes).with(copy -> copy.forceParallel = true);
+    }
+
+    /** Fails the query if it has not finished this long after its start. By default it may run for ever. */
+    public QueryOptions withDeadline(Duration time) {
+        return with(copy -> copy.deadline = Objects.requireNonNull(time));
+    }
+
+    /** The most memory that the query may hold; by default, the engine's whole budget. */
+    public QueryOptions withMemoryLimit(long bytes) {
+        return with(copy -> copy.memoryLimit = atLeast(1, bytes, "the memory limit"));
+    }
+
+    /** The host's own name for the query, such as a transaction id. */
+    public QueryOptions withLabel(String text) {
+        return with(copy -> copy.label = Objects.requireNonNull(text));
+    }
+
+    /** The rows in a batch, 4,096 by default. Smaller batches cost more calls; larger ones leave the cache. */
+    public QueryOptions withBatchRows(int rows) {
+        Limits.BATCH_ROWS.check(rows);
+        return with(copy -> copy.batchRows = (int) atLeast(1, rows, "the rows in a batch"));
+    }
+
+    /**
+     * How many rows expressions of one shape must see, over all queries, before they get a fused loop; 2 million by
+     * default. A fused loop is faster, but only after the JVM has compiled it.
+     */
+    public QueryOptions withFusionAfter(long rows) {
+        return with(copy -> copy.fuseAfterRows = atLeast(0, rows, "the rows before fusion"));
+    }
+
+    /**
+     * The most bytes in a packet, 64 KiB by default. Smaller pages cost more hand-overs. An exchange of many lanes
+     * shrinks its pages if its channels could otherwise take much of the memory limit.
+     */
+    public QueryOptions withPageBytes(int bytes) {
+        Limits.VALUE_BYTES.check(bytes);
+        return with(copy -> copy.pageBytes = (int) atLeast(1, bytes, "the page size"));
+    }
+
+    /** The packets that a channel holds before its producer waits, 4 by default. More smooth out uneven lanes. */
+    public QueryOptions withChannelDepth(int packets) {
+        return with(copy -> copy.channelDepth = (int) atLeast(1, packets, "the channel depth"));
+    }
+
+    /** The memory that breaking deadlocks may use before it turns to disk, 4 MiB by default. */
+    public QueryOptions withOverflowAllowance(long bytes) {
+        return with(copy -> copy.overflowAllowance = atLeast(0, bytes, "the overflow allowance"));
+    }
+
+    /** Lets deadlocks hang, to show that tests would notice. */
+    QueryOptions withoutDeadlockBreaking() {
+        return with(copy -> copy.breaksDeadlocks = false);
+    }
+
+    String label() {
+        return label;
+    }
+
+    RunSettings toSettings(int workers) {
+        return new RunSettings(
+                maxLanes > 0 ? maxLanes : Math.max(1, workers),
+                forceParallel,
+                batchRows,
+                fuseAfterRows,
+                memoryLimit,
+                deadline,
+                pageBytes,
+                channelDepth,
+                overflowAllowance,
+                breaksDeadlocks);
+    }
+
+    private QueryOptions with(Consumer<QueryOptions> change) {
+        QueryOptions copy = new QueryOptions();
+        copy.maxLanes = maxLanes;
+        copy.forceParallel = forceParallel;
+        copy.batchRows = batchRows;
+        copy.fuseAfterRows = fuseAfterRows;
+        copy.memoryLimit = memoryLimit;
+        copy.deadline = deadline;
+        copy.pageBytes = pageBytes;
+        copy.channelDepth = channelDepth;
+        copy.overflowAllowance = overflowAllowance;
+        copy.breaksDeadlocks = breaksDeadlocks;
+        copy.label = label;
+        change.accept(copy);
+        return copy;
+    }
+
+    static long atLeast(long least, long value, String what) {
+        if (value < least) {
+            throw new IllegalArgumentException(what + " must be at least " + least + ", not " + value);
+        }
+        return value;
+    }
+}

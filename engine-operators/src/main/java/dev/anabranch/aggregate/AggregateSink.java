@@ -1,0 +1,98 @@
+package dev.anabranch.aggregate;
+
+import dev.anabranch.operator.Input;
+import dev.anabranch.operator.LaneContext;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.operator.OperatorContext;
+import dev.anabranch.operator.Step;
+import dev.anabranch.vector.Batch;
+
+/** One input lane of an aggregate. It reduces its own rows first, and for a while stops trying if that does not pay. */
+final class AggregateSink implements Operator {
+    private static final long TABLE_BYTES = 4 << 20;
+
+    /** Looking rows up pays if a full table has taken at least this many per group. */
+    private static final double USEFUL_REDUCTION = 1.3;
+
+    /** After a table that did not pay, this many times its rows pass without being looked up. */
+    private static final int PASS_FACTOR = 16;
+
+    private final Input input;
+    private final SharedPartitions shared;
+    private final Reducer reducer;
+    private long rowsInTable;
+    private long rowsToPass;
+
+    AggregateSink(OperatorContext context, LaneContext lane, GroupStates states, SharedPartitions shared) {
+        this.shared = shared;
+        input = lane.input(0);
+        reducer = new Reducer(context, lane.laneCount(), states, states.ofInput(), TABLE_BYTES);
+        if (states.keyCount() == 0) {
+            // Without keys there is a group even if there are no rows.
+            reducer.add(Batch.of(0), true);
+        }
+    }
+
+    @Override
+    public Step step() {
+        if (reducer.isFlushing()) {
+            return flush();
+        }
+        Batch batch = input.poll();
+        if (batch != null) {
+            return add(batch);
+        } else if (!input.isFinished()) {
+            return input.need();
+        } else if (reducer.groups().rowCount() > 0) {
+            return flush();
+        }
+        shared.addFromInput(reducer.takePartitions());
+        return Step.DONE;
+    }
+
+    private Step add(Batch batch) {
+        reducer.add(batch, rowsToPass <= 0);
+        if (rowsToPass > 0) {
+            rowsToPass -= batch.rowCount();
+            return flush();
+        }
+        rowsInTable += batch.rowCount();
+        if (!reducer.isFull() || !reducer.isWorthFlushing()) {
+            return input.need();
+        }
+        long groups = reducer.groups().rowCount();
+        if (groups > 1 && (double) rowsInTable < USEFUL_REDUCTION * (double) groups) {
+            rowsToPass = PASS_FACTOR * rowsInTable;
+        }
+        return flush();
+    }
+
+    private Step flush() {
+        rowsInTable = 0;
+        reducer.flush();
+        return Step.YIELD;
+    }
+
+    @Override
+    public long spillableBytes() {
+        return ownBytes() + shared.spillableBytes();
+    }
+
+    private long ownBytes() {
+        return (reducer.isWorthFlushing() ? reducer.tableBytes() : 0) + reducer.partitionBytes();
+    }
+
+    @Override
+    public void spill() {
+        if (shared.spillableBytes() > 0) {
+            shared.spill();
+        } else if (ownBytes() > 0) {
+            reducer.spill(reducer.isWorthFlushing());
+        }
+    }
+
+    @Override
+    public void close() {
+        reducer.close();
+    }
+}

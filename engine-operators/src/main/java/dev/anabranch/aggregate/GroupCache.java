@@ -1,0 +1,158 @@
+package dev.anabranch.aggregate;
+
+import dev.anabranch.loop.Projection;
+import dev.anabranch.store.Address;
+import dev.anabranch.term.Routine;
+import dev.anabranch.term.Term;
+import dev.anabranch.term.Terms;
+import dev.anabranch.type.Type;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Dictionary;
+import dev.anabranch.vector.Form;
+import dev.anabranch.vector.Scratch;
+import dev.anabranch.vector.Selector;
+import dev.anabranch.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds groups by array index, in front of a table, when every key has few possible values: dictionary codes or narrow
+ * integers. The keys are the digits of the index. It only remembers what the table said, so it can be dropped whenever
+ * the forms change. For one thread.
+ */
+final class GroupCache {
+    private static final int MAX_ENTRIES = 1 << 16;
+
+    /** Filling the array pays once there have been this many rows per entry. */
+    private static final double ROWS_PER_ENTRY = 0.25;
+
+    /** The values that a key can have: {@code count} of them from {@code min}, or the codes of a dictionary. */
+    private record Digit(@Nullable Dictionary dictionary, long min, int count) {}
+
+    private final GroupTable table;
+    private final long fuseAfterRows;
+    private final Selector selector = new Selector();
+    private List<Digit> digits = List.of();
+    private long rowsSeen;
+    private @Nullable Projection indexOfKeys;
+    private int[] groups = Scratch.NO_INTS;
+    private int[] addresses = Scratch.NO_INTS;
+    private int[] missed = Scratch.NO_INTS;
+
+    GroupCache(GroupTable table, long fuseAfterRows) {
+        this.table = table;
+        this.fuseAfterRows = fuseAfterRows;
+    }
+
+    /** The address of each row's group, valid until the next call. */
+    int[] findOrAdd(Batch keys) {
+        Projection indexing = prepare(keys);
+        if (indexing == null) {
+            return table.findOrAdd(keys);
+        }
+        int count = keys.rowCount();
+        Vector[] values = new Vector[keys.columnCount()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = digits.get(i).dictionary == null
+                    ? keys.column(i)
+                    : keys.column(i).codeVector();
+        }
+        long[] indexes = (long[])
+                indexing.apply(Batch.of(count, values)).column(0).storage().values();
+        addresses = Scratch.atLeast(addresses, count);
+        if (lookUp(groups, indexes, count, addresses) < 0) {
+            fillMisses(keys, indexes);
+        }
+        return addresses;
+    }
+
+    /** Returns a negative number if any row missed. */
+    private static int lookUp(int[] groups, long[] indexes, int count, int[] addresses) {
+        int all = 0;
+        for (int row = 0; row < count; row++) {
+            int address = groups[(int) indexes[row]];
+            addresses[row] = address;
+            all |= address;
+        }
+        return all;
+    }
+
+    private void fillMisses(Batch keys, long[] indexes) {
+        missed = Scratch.atLeast(missed, keys.rowCount());
+        int count = 0;
+        for (int row = 0; row < keys.rowCount(); row++) {
+            missed[count] = row;
+            count += addresses[row] >>> 31;
+        }
+        int[] found = table.findOrAdd(selector.select(keys, missed, count));
+        for (int i = 0; i < count; i++) {
+            addresses[missed[i]] = found[i];
+            groups[(int) indexes[missed[i]]] = found[i];
+        }
+    }
+
+    /** How to compute these keys' indexes, or null if the table should be asked directly. */
+    private @Nullable Projection prepare(Batch keys) {
+        List<Digit> current = new ArrayList<>(keys.columnCount());
+        long entries = 1;
+        for (int i = 0; i < keys.columnCount(); i++) {
+            Digit digit = digitOf(keys.column(i));
+            if (digit == null || entries * digit.count > MAX_ENTRIES) {
+                return null;
+            }
+            entries *= digit.count;
+            current.add(digit);
+        }
+        if (!current.equals(digits)) {
+            digits = current;
+            forget();
+        }
+        rowsSeen += keys.rowCount();
+        if (indexOfKeys == null
+                && !digits.isEmpty()
+                && (double) rowsSeen > ROWS_PER_ENTRY * (double) entries + keys.rowCount()) {
+            groups = Scratch.atLeast(groups, (int) entries);
+            Arrays.fill(groups, Address.NONE);
+            indexOfKeys = new Projection(List.of(index()), fuseAfterRows);
+        }
+        return indexOfKeys;
+    }
+
+    private static @Nullable Digit digitOf(Vector key) {
+        Dictionary dictionary = key.dictionary();
+        if (dictionary != null) {
+            return new Digit(dictionary, 0, dictionary.size());
+        }
+        Form form = key.storage().form();
+        boolean narrow = (form == Form.INT8 || form == Form.INT16) && !key.mayHaveNulls();
+        return narrow ? new Digit(null, -(1L << (form.bits() - 1)), 1 << form.bits()) : null;
+    }
+
+    /** The sum of each digit times its weight, plus what makes the smallest index zero. */
+    private Term index() {
+        long weight = 1;
+        long lowest = 0;
+        Term sum = new Term.Input(0, Type.BIGINT, false);
+        for (int i = 0; i < digits.size(); i++) {
+            if (i > 0) {
+                Term digit = new Term.Input(i, Type.BIGINT, false);
+                sum = Terms.apply(
+                        Routine.ADD,
+                        Type.BIGINT,
+                        sum,
+                        Terms.apply(Routine.MULTIPLY, Type.BIGINT, digit, Terms.bigint(weight)));
+            }
+            lowest += weight * digits.get(i).min;
+            weight *= digits.get(i).count;
+        }
+        return Terms.apply(Routine.SUBTRACT, Type.BIGINT, sum, Terms.bigint(lowest));
+    }
+
+    /** Drops what it remembers, as it must when the table is cleared. */
+    void forget() {
+        indexOfKeys = null;
+        rowsSeen = 0;
+    }
+}

@@ -1,0 +1,225 @@
+package dev.anabranch.aggregate;
+
+import dev.anabranch.error.QueryException;
+import dev.anabranch.expression.Expression;
+import dev.anabranch.expression.Operation;
+import dev.anabranch.function.Aggregate;
+import dev.anabranch.loop.Accumulation;
+import dev.anabranch.store.RowLayout;
+import dev.anabranch.store.RowStore;
+import dev.anabranch.term.Accumulator;
+import dev.anabranch.term.Arithmetic;
+import dev.anabranch.term.Binder;
+import dev.anabranch.term.Casts;
+import dev.anabranch.term.Routine;
+import dev.anabranch.term.Term;
+import dev.anabranch.term.Terms;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * What a group's row holds, and how it is filled from input rows, merged with another and turned into results. The row
+ * is the keys and then the states, all as ordinary columns, so that partial groups can be stored, spilled and merged
+ * like any rows. Aggregates share states: a sum and an average of one value keep one sum and one count. Immutable.
+ */
+final class GroupStates {
+    /** A minimum or maximum of values that do not fit a word, kept in a column that starts as NULL. */
+    record Extreme(int column, Term value, boolean isMax) {}
+
+    /** How one kind of batch is folded into groups. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record Folding(int[] keyColumns, List<Accumulation> accumulations, List<Extreme> extremes) {}
+
+    private record State(Accumulator accumulator, Term value) {}
+
+    private final Schema input;
+    private final List<String> keys;
+    private final List<Column> columns = new ArrayList<>();
+    private final Map<State, Integer> firstColumns = new LinkedHashMap<>();
+    private final List<Term> results = new ArrayList<>();
+    private final RowLayout layout;
+
+    GroupStates(Schema input, List<String> keys, List<Aggregate> aggregates) {
+        this.input = input;
+        this.keys = keys;
+        for (String key : keys) {
+            results.add(
+                    column(addColumn(input.column(key).type(), input.column(key).isNullable())));
+        }
+        for (Aggregate aggregate : aggregates) {
+            results.add(result(aggregate));
+        }
+        layout = new RowLayout(Schema.of(columns));
+    }
+
+    RowLayout layout() {
+        return layout;
+    }
+
+    int keyCount() {
+        return keys.size();
+    }
+
+    /** The output columns, over a batch of groups. */
+    List<Term> results() {
+        return results;
+    }
+
+    private Term result(Aggregate aggregate) {
+        Expression argument = aggregate.argument();
+        if (argument == null) {
+            return rowCount();
+        }
+        Term value = Binder.bind(argument, input);
+        Type type = value.type();
+        if (!type.isNumeric() && (aggregate.kind() == Aggregate.Kind.SUM || aggregate.kind() == Aggregate.Kind.AVG)) {
+            throw QueryException.invalidPlan(aggregate + " takes a number, not " + type);
+        }
+        return switch (aggregate.kind()) {
+            case COUNT -> count(value);
+            case SUM ->
+                orNull(
+                        value,
+                        type.isDouble()
+                                ? sum(value)
+                                : Casts.fit(
+                                        sum(value), type.isInteger() ? Type.BIGINT : Casts.unbounded(type.scale())));
+            case AVG ->
+                orNull(
+                        value,
+                        Arithmetic.of(
+                                Operation.DIVIDE,
+                                type.isInteger() ? Casts.cast(sum(value), Type.DOUBLE) : sum(value),
+                                count(value)));
+            case MIN -> extreme(Accumulator.MIN, value);
+            case MAX -> extreme(Accumulator.MAX, value);
+        };
+    }
+
+    private Term rowCount() {
+        return column(state(Accumulator.ADD, Terms.bigint(1)));
+    }
+
+    /** A value that can fail is computed even where it cannot be NULL, so that counting it raises its errors. */
+    private Term count(Term value) {
+        return value.isNullable() || value.canFail()
+                ? Terms.apply(Routine.SUBTRACT, Type.BIGINT, rowCount(), column(state(Accumulator.COUNT_NULLS, value)))
+                : rowCount();
+    }
+
+    private Term sum(Term value) {
+        if (value.type().isDouble()) {
+            return column(state(Accumulator.SUM_DOUBLE, value));
+        }
+        int first = state(Accumulator.SUM, value);
+        boolean wide = value.type().isWide();
+        return Terms.apply(
+                Routine.TOTAL,
+                Casts.unbounded(value.type().scale()),
+                column(first),
+                column(first + 1),
+                wide ? column(first + 2) : Terms.bigint(0),
+                wide ? column(first + 3) : Terms.bigint(0));
+    }
+
+    private Term extreme(Accumulator accumulator, Term value) {
+        Type type = value.type();
+        if (type.isBytes() || type.isWide()) {
+            return column(state(accumulator, value));
+        } else if (type.isDouble()) {
+            Term rank = column(state(accumulator, Terms.apply(Routine.RANK_OF_DOUBLE, Type.BIGINT, value)));
+            return orNull(value, Terms.apply(Routine.DOUBLE_OF_RANK, type, rank));
+        }
+        return orNull(value, new Term.Input(state(accumulator, value), type, false));
+    }
+
+    /** A result, or NULL for a group without values. */
+    private Term orNull(Term value, Term result) {
+        return keys.isEmpty() || value.isNullable()
+                ? Terms.choice(List.of(Terms.less(Terms.bigint(0), count(value)), result))
+                : result;
+    }
+
+    private int state(Accumulator accumulator, Term value) {
+        return firstColumns.computeIfAbsent(new State(accumulator, value), state -> {
+            int first = columns.size();
+            if (isExtreme(state)) {
+                return addColumn(value.type(), true);
+            }
+            for (int i = 0; i < wordsOf(state); i++) {
+                addColumn(accumulator == Accumulator.SUM_DOUBLE ? Type.DOUBLE : Type.BIGINT, false);
+            }
+            return first;
+        });
+    }
+
+    private static boolean isExtreme(State state) {
+        Type type = state.value.type();
+        return (state.accumulator == Accumulator.MIN || state.accumulator == Accumulator.MAX)
+                && (type.isBytes() || type.isWide());
+    }
+
+    private static int wordsOf(State state) {
+        return state.accumulator != Accumulator.SUM ? 1 : state.value.type().isWide() ? 4 : 2;
+    }
+
+    private int addColumn(Type type, boolean nullable) {
+        columns.add(new Column("column " + columns.size(), type, nullable));
+        return columns.size() - 1;
+    }
+
+    private Term column(int index) {
+        return new Term.Input(
+                index, columns.get(index).type(), columns.get(index).isNullable());
+    }
+
+    /** How input rows are folded. */
+    Folding ofInput() {
+        Folding folding = new Folding(input.indexesOf(keys), new ArrayList<>(), new ArrayList<>());
+        firstColumns.forEach((state, column) -> fold(folding, state, state.accumulator, column, state.value));
+        return folding;
+    }
+
+    /** How partial groups are folded: counts and carries add up, and every other state takes its like as a value. */
+    Folding ofGroups() {
+        Folding folding = new Folding(IntStream.range(0, keys.size()).toArray(), new ArrayList<>(), new ArrayList<>());
+        firstColumns.forEach((state, first) -> {
+            for (int i = 0; i < wordsOf(state); i++) {
+                boolean adds = i % 2 == 1 || state.accumulator == Accumulator.COUNT_NULLS;
+                fold(folding, state, adds ? Accumulator.ADD : state.accumulator, first + i, column(first + i));
+            }
+        });
+        return folding;
+    }
+
+    private void fold(Folding folding, State state, Accumulator accumulator, int column, Term value) {
+        if (isExtreme(state)) {
+            folding.extremes.add(new Extreme(column, value, accumulator == Accumulator.MAX));
+        } else {
+            folding.accumulations.add(
+                    new Accumulation(new Accumulation.Target(accumulator, layout.word(column)), value));
+        }
+    }
+
+    /** Gives new groups the states that do not start as zero. */
+    void initialise(RowStore store, int[] addresses, int count) {
+        firstColumns.forEach((state, column) -> {
+            if (isExtreme(state)) {
+                for (int i = 0; i < count; i++) {
+                    store.setNull(addresses[i], column, true);
+                }
+            } else if (state.accumulator == Accumulator.MIN || state.accumulator == Accumulator.MAX) {
+                long start = state.accumulator == Accumulator.MIN ? Long.MAX_VALUE : Long.MIN_VALUE;
+                for (int i = 0; i < count; i++) {
+                    store.setWord(addresses[i], layout.word(column), start);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,168 @@
+package dev.anabranch.aggregate;
+
+import dev.anabranch.key.KeyHasher;
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.store.KeyMatcher;
+import dev.anabranch.store.RowStore;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Scratch;
+import org.agrona.BitUtil;
+
+/**
+ * Groups in a store, found by open addressing. A slot holds half of a group's hash over its address plus one, so keys
+ * are compared only when that half matches, and then a column at a time. For one thread.
+ */
+final class GroupTable {
+    private static final long HASH_MASK = -1L << Integer.SIZE;
+    private static final int FIRST_SLOTS = 64;
+
+    private final GroupStates states;
+    private final MemoryAccount memory;
+    private final RowStore store;
+    private final KeyHasher hasher;
+    private final long seed;
+    private final KeyMatcher matcher = new KeyMatcher();
+    private long[] slots = Scratch.NO_LONGS;
+    private int[] addresses = Scratch.NO_INTS;
+
+    // The rows that have yet to find their group, each with the slot to try next and then the group to compare.
+    private int[] pendingRows = Scratch.NO_INTS;
+    private int[] pendingSlots = Scratch.NO_INTS;
+    private int[] candidates = Scratch.NO_INTS;
+
+    // The rows that have just started a group.
+    private int[] newRows = Scratch.NO_INTS;
+    private int[] newGroups = Scratch.NO_INTS;
+
+    GroupTable(GroupStates states, MemoryAccount memory, long seed) {
+        this.states = states;
+        this.memory = memory;
+        this.seed = seed;
+        store = new RowStore(states.layout(), memory);
+        hasher = KeyHasher.ofLeading(states.keyCount());
+    }
+
+    RowStore store() {
+        return store;
+    }
+
+    long bytes() {
+        return store.bytes() + (long) Long.BYTES * slots.length;
+    }
+
+    /** The address of each row's group, valid until the next call. */
+    int[] findOrAdd(Batch keys) {
+        int count = keys.rowCount();
+        addresses = Scratch.atLeast(addresses, count);
+        if (states.keyCount() == 0) {
+            // The one group is at address 0, which is all that the array ever holds.
+            if (store.rowCount() == 0) {
+                states.initialise(store, new int[] {store.allocate()}, 1);
+            }
+            return addresses;
+        }
+        makeRoom(count);
+        long[] hashes = hasher.hash(keys, seed);
+        int shift = Long.numberOfLeadingZeros(slots.length - 1L);
+        for (int row = 0; row < count; row++) {
+            pendingRows[row] = row;
+            pendingSlots[row] = (int) (hashes[row] >>> shift);
+        }
+        for (int pending = count; pending > 0; ) {
+            pending = keepMismatches(keys, probe(keys, hashes, pending));
+        }
+        return addresses;
+    }
+
+    /** Starts a group for every row without looking for an equal one. */
+    int[] addAll(Batch keys) {
+        int[] added = store.append(keys, null, 0, keys.rowCount());
+        states.initialise(store, added, keys.rowCount());
+        return added;
+    }
+
+    /** Moves each pending row to a slot with its hash, or starts its group; returns how many have a candidate. */
+    private int probe(Batch keys, long[] hashes, int pending) {
+        long[] table = slots;
+        int mask = table.length - 1;
+        int started = 0;
+        int toCompare = 0;
+        for (int i = 0; i < pending; i++) {
+            int row = pendingRows[i];
+            long half = hashes[row] & HASH_MASK;
+            int slot = pendingSlots[i] & mask;
+            long entry = table[slot];
+            while (entry != 0 && (entry & HASH_MASK) != half) {
+                slot = (slot + 1) & mask;
+                entry = table[slot];
+            }
+            if (entry == 0) {
+                int address = store.allocate();
+                table[slot] = half | (address + 1L);
+                addresses[row] = address;
+                newRows[started] = row;
+                newGroups[started++] = address;
+            } else {
+                addresses[row] = (int) entry - 1;
+                pendingRows[toCompare] = row;
+                pendingSlots[toCompare] = slot + 1;
+                candidates[toCompare++] = (int) entry - 1;
+            }
+        }
+        if (started > 0) {
+            store.write(keys, newRows, 0, started, newGroups);
+            states.initialise(store, newGroups, started);
+        }
+        return toCompare;
+    }
+
+    private int keepMismatches(Batch keys, int count) {
+        long[] differences = matcher.differences(keys, pendingRows, store, candidates, count);
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            if (differences[i] != 0) {
+                pendingRows[kept] = pendingRows[i];
+                pendingSlots[kept++] = pendingSlots[i];
+            }
+        }
+        return kept;
+    }
+
+    /** Keeps the table at most half full even if every row of the batch starts a group. */
+    private void makeRoom(int rows) {
+        pendingRows = Scratch.atLeast(pendingRows, rows);
+        pendingSlots = Scratch.atLeast(pendingSlots, rows);
+        candidates = Scratch.atLeast(candidates, rows);
+        newRows = Scratch.atLeast(newRows, rows);
+        newGroups = Scratch.atLeast(newGroups, rows);
+        int needed = Math.max(FIRST_SLOTS, Math.toIntExact(2 * (store.rowCount() + rows)));
+        if (slots.length >= needed) {
+            return;
+        }
+        long[] grown = memory.takeWords(BitUtil.findNextPositivePowerOfTwo(needed));
+        int shift = Long.numberOfLeadingZeros(grown.length - 1L);
+        for (long entry : slots) {
+            if (entry != 0) {
+                int slot = (int) (entry >>> shift);
+                while (grown[slot] != 0) {
+                    slot = (slot + 1) & (grown.length - 1);
+                }
+                grown[slot] = entry;
+            }
+        }
+        dropSlots();
+        slots = grown;
+    }
+
+    private void dropSlots() {
+        if (slots.length > 0) {
+            memory.giveBack(slots);
+            slots = Scratch.NO_LONGS;
+        }
+    }
+
+    void clear() {
+        store.clear();
+        dropSlots();
+    }
+}

@@ -1,0 +1,189 @@
+package dev.anabranch.aggregate;
+
+import dev.anabranch.key.Buckets;
+import dev.anabranch.key.KeyHasher;
+import dev.anabranch.loop.GroupUpdate;
+import dev.anabranch.loop.Projection;
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.operator.OperatorContext;
+import dev.anabranch.spill.Spiller;
+import dev.anabranch.store.RowQueue;
+import dev.anabranch.store.RowReader;
+import dev.anabranch.store.RowStore;
+import dev.anabranch.type.Hashing;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Vector;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Folds batches into a table of groups. When the table is full, or memory is short, it <em>flushes</em> the groups
+ * into partitions by hash and starts afresh; the partitions can spill. For one thread.
+ */
+final class Reducer {
+    static final int PARTITIONS = 64;
+
+    /** All lanes' tables together take at most this fraction of the memory limit. */
+    private static final int SHARE_OF_MEMORY = 8;
+
+    private final OperatorContext context;
+    private final GroupStates states;
+    private final GroupStates.Folding folding;
+    private final long maxTableBytes;
+    private final GroupTable table;
+    private final GroupCache cache;
+    private final GroupUpdate update;
+    private final Projection extremeValues;
+    private final RowReader reader;
+    private final Spiller spiller;
+    private final KeyHasher hasher;
+    private final Buckets buckets = new Buckets(PARTITIONS);
+    private Map<Integer, RowQueue> partitions = new HashMap<>();
+    private long partitionBytes;
+    private @Nullable RowQueue spilling;
+    private int level;
+    private boolean isFlushing;
+    private int flushPosition;
+
+    Reducer(
+            OperatorContext context,
+            int laneCount,
+            GroupStates states,
+            GroupStates.Folding folding,
+            long idealTableBytes) {
+        this.context = context;
+        this.states = states;
+        this.folding = folding;
+        maxTableBytes = Math.min(idealTableBytes, context.memory().limit() / SHARE_OF_MEMORY / laneCount);
+        table = new GroupTable(states, context.memory(), context.seed());
+        cache = new GroupCache(table, context.fuseAfterRows());
+        update = new GroupUpdate(folding.accumulations(), context.fuseAfterRows());
+        extremeValues = new Projection(
+                folding.extremes().stream().map(GroupStates.Extreme::value).toList(), context.fuseAfterRows());
+        reader = new RowReader(states.layout(), context.batchRows());
+        spiller = context.spill().newSpiller();
+        hasher = KeyHasher.ofLeading(states.keyCount());
+    }
+
+    /** Says how often the coming rows have been partitioned already, so that the next time uses another hash. */
+    void setLevel(int newLevel) {
+        level = newLevel;
+    }
+
+    RowStore groups() {
+        return table.store();
+    }
+
+    long tableBytes() {
+        return table.bytes();
+    }
+
+    boolean isFull() {
+        return table.bytes() > maxTableBytes;
+    }
+
+    /** Whether flushing would free enough to matter. A handful of groups also could not be partitioned for ever. */
+    boolean isWorthFlushing() {
+        return groups().rowCount() > PARTITIONS || (level == 0 && groups().bytes() > MemoryAccount.PAGE_BYTES);
+    }
+
+    /** Folds in a batch. Without {@code lookUp} each row starts a group, which is quicker if few would meet. */
+    void add(Batch batch, boolean lookUp) {
+        Batch keys = batch.project(folding.keyColumns());
+        int[] addresses = lookUp ? cache.findOrAdd(keys) : table.addAll(keys);
+        if (batch.rowCount() > 0) {
+            update.apply(batch, addresses, groups().pages());
+            updateExtremes(batch, addresses);
+        }
+    }
+
+    private void updateExtremes(Batch batch, int[] addresses) {
+        if (folding.extremes().isEmpty()) {
+            return;
+        }
+        RowStore store = groups();
+        Batch values = extremeValues.apply(batch);
+        for (int i = 0; i < values.columnCount(); i++) {
+            Vector value = values.column(i);
+            int column = folding.extremes().get(i).column();
+            int sign = folding.extremes().get(i).isMax() ? -1 : 1;
+            for (int row = 0; row < batch.rowCount(); row++) {
+                int group = addresses[row];
+                if (!value.isNull(row)
+                        && (store.isNull(group, column) || sign * store.compare(group, column, value, row) > 0)) {
+                    store.set(group, column, value, row);
+                }
+            }
+        }
+    }
+
+    /** Whether a flush is under way, during which nothing may be added. */
+    boolean isFlushing() {
+        return isFlushing;
+    }
+
+    /** Starts a flush or goes on with it, for one batch of groups. */
+    void flush() {
+        Batch groups = reader.readFrom(groups(), flushPosition);
+        isFlushing = groups != null;
+        flushPosition = groups == null ? 0 : reader.positionAfter();
+        if (groups == null) {
+            clearTable();
+            return;
+        }
+        buckets.fillByHash(hasher.hash(groups, Hashing.ofWord(context.seed(), level)), groups.rowCount());
+        for (int i = 0; i < PARTITIONS; i++) {
+            if (buckets.end(i) > buckets.start(i)) {
+                RowQueue partition =
+                        partitions.computeIfAbsent(i, unused -> new RowQueue(states.layout(), context.memory()));
+                partitionBytes -= partition.bytes();
+                partition.add(groups, buckets.rows(), buckets.start(i), buckets.end(i) - buckets.start(i));
+                partitionBytes += partition.bytes();
+            }
+        }
+    }
+
+    void clearTable() {
+        table.clear();
+        cache.forget();
+    }
+
+    boolean hasPartitions() {
+        return !partitions.isEmpty();
+    }
+
+    /** Gives up the partitions that have rows, by their numbers. */
+    Map<Integer, RowQueue> takePartitions() {
+        Map<Integer, RowQueue> taken = partitions;
+        partitions = new HashMap<>();
+        partitionBytes = 0;
+        spilling = null;
+        return taken;
+    }
+
+    long partitionBytes() {
+        return partitionBytes;
+    }
+
+    /** Spills a page of the largest partition, or flushes if the table may be flushed and holds more. */
+    void spill(boolean mayFlush) {
+        if (mayFlush && table.bytes() > partitionBytes) {
+            flush();
+            return;
+        }
+        if (spilling == null || spilling.bytes() == 0) {
+            spilling = Collections.max(partitions.values(), Comparator.comparingLong(RowQueue::bytes));
+        }
+        partitionBytes -= spilling.bytes();
+        spilling.spill(reader, spiller);
+        partitionBytes += spilling.bytes();
+    }
+
+    void close() {
+        table.clear();
+        partitions.values().forEach(RowQueue::dropMemory);
+    }
+}

@@ -1,0 +1,247 @@
+package dev.anabranch.execution;
+
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.operator.BatchCheck;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.operator.OperatorFactory;
+import dev.anabranch.operator.Step;
+import dev.anabranch.planner.PlanNode;
+import dev.anabranch.schedule.Lane;
+import dev.anabranch.schedule.Task;
+import dev.anabranch.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one lane: a tree of operators under a sink. One of them is current. When it emits, the one above becomes
+ * current, and when it needs an input, that one does. So no operator is stepped while its output is full.
+ */
+final class LaneDriver implements Task {
+    final int number;
+    final int laneCount;
+    private final QueryRun query;
+    private final Stage stage;
+    private final NodeRun sink;
+    private final int sinkInput;
+    private final Lane lane;
+
+    /** The sink first, and each node before its inputs. */
+    private final List<LaneNode> nodes = new ArrayList<>();
+
+    /** Nodes whose rows nothing needs, but which must finish for their side effects. */
+    private final Deque<LaneNode> draining = new ArrayDeque<>(0);
+
+    private @Nullable LaneNode current;
+    private boolean holdsSpillable;
+    private volatile boolean dismissed;
+
+    LaneDriver(QueryRun query, Stage stage, NodeRun sink, int sinkInput, int number, int laneCount) {
+        this.query = query;
+        this.stage = stage;
+        this.sink = sink;
+        this.sinkInput = sinkInput;
+        this.number = number;
+        this.laneCount = laneCount;
+        lane = query.lanes.newLane(this);
+    }
+
+    Lane lane() {
+        return lane;
+    }
+
+    @Override
+    public Step runSlice(long startNanos, long sliceNanos) {
+        try {
+            query.checkDeadline(startNanos);
+            if (nodes.isEmpty() && !isStopping()) {
+                open();
+            }
+            Step outcome = work(startNanos, sliceNanos);
+            if (outcome != Step.Status.DONE) {
+                pause(outcome);
+                return outcome;
+            }
+        } catch (Throwable failure) {
+            query.fail(current == null ? sink : current.run, failure);
+        }
+        nodes.forEach(this::closeOperator);
+        setHoldsSpillable(false);
+        nodes.clear();
+        current = null;
+        return Step.DONE;
+    }
+
+    private boolean isStopping() {
+        return dismissed || query.isStopping();
+    }
+
+    private void open() {
+        LaneNode root = new LaneNode(this, sink, null, 0, sink.newSinkLane());
+        nodes.add(root);
+        open(sink.inputs.get(sinkInput), root, 0);
+        current = root;
+        root.operator = Objects.requireNonNull(sink.factory()).openSink(sinkInput, root);
+    }
+
+    private void open(NodeRun run, LaneNode parent, int index) {
+        OperatorFactory factory = run.factory();
+        if (factory == null) {
+            open(run.inputs.get(0), parent, index);
+            return;
+        }
+        LaneNode node = new LaneNode(this, run, parent, index, run.newOutputLane(number));
+        nodes.add(node);
+        for (int i = 0; run.plan.node() instanceof PlanNode.Apply && i < run.inputs.size(); i++) {
+            if (!run.isBlocking(i)) {
+                open(run.inputs.get(i), node, i);
+            }
+        }
+        current = node;
+        node.operator = factory.open(node);
+    }
+
+    private Step work(long startNanos, long sliceNanos) {
+        long now = startNanos;
+        for (LaneNode node = current; node != null && !isStopping(); node = current) {
+            LaneNode spilled = query.memory.isShort() ? spillLargest() : null;
+            // With nothing to spill itself, a lane takes one step and lets those that have something run.
+            boolean givesWay = spilled == null && query.memory.isShort() && askOthersToSpill();
+            Step step = spilled != null
+                    ? Step.YIELD
+                    : Objects.requireNonNull(node.operator).step();
+            follow(node, step);
+
+            long before = now;
+            now = query.resources.clock().getAsLong();
+            (spilled != null ? spilled : node).figures.addBusy(now - before);
+            if (step instanceof Step.Await) {
+                return step;
+            } else if (current != null && (givesWay || now - startNanos >= sliceNanos)) {
+                return Step.YIELD;
+            }
+        }
+        return Step.DONE;
+    }
+
+    /** Acts on a step, and chooses the next current node. */
+    private void follow(LaneNode node, Step step) {
+        if (step instanceof Step.Emit emit) {
+            accept(node, emit.batch());
+        } else if (step instanceof Step.NeedInput need) {
+            LaneNode input = node.input(need.input());
+            current = input.ready != null || input.isDetached ? node : input;
+        } else if (step instanceof Step.SplitBoundary boundary) {
+            Operator root = nodes.get(0).operator;
+            if (root != null && root.cross(boundary)) {
+                current = nodes.get(0);
+            }
+        } else if (step == Step.Status.DONE) {
+            current = node.parent == null || node.isDetached ? null : node.parent;
+            node.isDetached = true;
+            closeOperator(node);
+            node.closeInputs();
+            current = current == null ? draining.poll() : current;
+        } else if (step == null) {
+            throw new QueryException(ErrorCategory.BROKEN_CONTRACT, "the operator's step returned null");
+        }
+    }
+
+    private void accept(LaneNode node, Batch batch) {
+        if (node.parent == null) {
+            throw new QueryException(ErrorCategory.BROKEN_CONTRACT, "a sink emitted a batch");
+        } else if (batch.rowCount() > 0) {
+            BatchCheck.check(batch, node.run.outputSchema(), "the operator");
+            node.figures.addRows(batch.rowCount());
+            if (!node.isDetached) {
+                node.ready = batch;
+                current = node.parent;
+            }
+        }
+    }
+
+    /** Deals with a node whose rows are no longer needed. */
+    void abandon(LaneNode node) {
+        if (node.run.mustFinish) {
+            draining.add(node);
+        } else {
+            closeOperator(node);
+            node.closeInputs();
+        }
+    }
+
+    private void closeOperator(LaneNode node) {
+        Operator operator = node.operator;
+        node.operator = null;
+        if (operator != null) {
+            query.attempt(node.run, operator::close);
+        }
+    }
+
+    private @Nullable LaneNode largestHolder() {
+        LaneNode largest = null;
+        long most = 0;
+        for (int i = 0; i < nodes.size(); i++) {
+            Operator operator = nodes.get(i).operator;
+            long bytes = operator == null ? 0 : operator.spillableBytes();
+            if (bytes > most) {
+                largest = nodes.get(i);
+                most = bytes;
+            }
+        }
+        return largest;
+    }
+
+    private @Nullable LaneNode spillLargest() {
+        LaneNode holder = largestHolder();
+        if (holder != null) {
+            query.attempt(holder.run, Objects.requireNonNull(holder.operator)::spill);
+        }
+        return holder;
+    }
+
+    private boolean askOthersToSpill() {
+        setHoldsSpillable(false);
+        return query.resources.spillRequests().wakeHolders();
+    }
+
+    private void setHoldsSpillable(boolean holds) {
+        if (holds != holdsSpillable) {
+            holdsSpillable = holds;
+            query.resources.spillRequests().setHolding(lane, holds);
+        }
+    }
+
+    private void pause(Step outcome) {
+        for (int i = 0; i < nodes.size(); i++) {
+            Operator operator = nodes.get(i).operator;
+            if (operator != null) {
+                operator.pause();
+            }
+        }
+        setHoldsSpillable(largestHolder() != null);
+        if (outcome instanceof Step.Await await) {
+            await.until().begin(lane);
+        }
+    }
+
+    @Override
+    public void dismiss() {
+        dismissed = true;
+    }
+
+    @Override
+    public void afterEnd() {
+        stage.laneEnded();
+        query.laneEnded(lane);
+    }
+
+    @Override
+    public String toString() {
+        return "lane " + number + " into " + sink.plan.label();
+    }
+}

@@ -1,0 +1,255 @@
+package dev.anabranch.execution;
+
+import dev.anabranch.channel.ChannelSettings;
+import dev.anabranch.channel.RunningExchange;
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.operator.LaneHandle;
+import dev.anabranch.operator.WaitReason;
+import dev.anabranch.planner.NumberedNode;
+import dev.anabranch.planner.PlanNode;
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.schedule.Lane;
+import dev.anabranch.schedule.LaneGroup;
+import dev.anabranch.schedule.Sleeper;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One running query. It has one outcome: the first failure wins, cancelling counts as one, and every lane then closes
+ * at its next step. It has <em>ended</em> once no lane is left and every node is closed. Thread-safe.
+ */
+public final class QueryRun {
+    private static final Logger LOG = LoggerFactory.getLogger(QueryRun.class);
+
+    final EngineResources resources;
+    final RunSettings settings;
+    final LaneGroup lanes;
+    final MemoryAccount memory;
+    private final NodeRun result;
+    private final ChannelSettings channels;
+    private final ResultReader reader;
+    private final long startNanos;
+    private final long allowedNanos;
+    private final Set<Lane> running = ConcurrentHashMap.newKeySet();
+
+    /** The running lanes, plus one while the first stages are being started. */
+    private final AtomicInteger holds = new AtomicInteger(1);
+
+    private final Set<Sleeper> awaitingEnd = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Throwable failure;
+    private boolean cancelled;
+    private boolean outcomeIsFinal;
+    private long endNanos;
+    private volatile boolean ended;
+
+    /** {@code onRelease} is told once when the query holds nothing any more. */
+    public QueryRun(
+            NumberedNode plan,
+            EngineResources resources,
+            RunSettings settings,
+            SplittableRandom random,
+            Consumer<QueryRun> onRelease) {
+        this.resources = resources;
+        this.settings = settings;
+        lanes = resources.scheduler().newGroup(settings.breaksDeadlocks());
+        memory = resources.memory().limitedTo(settings.memoryLimit());
+        result = new NodeRun(plan, settings, memory, resources.spill(), random);
+        channels = new ChannelSettings(
+                settings.pageBytes(),
+                settings.channelDepth(),
+                new AtomicLong(settings.overflowAllowance()),
+                random.nextLong(),
+                resources.clock());
+        reader = new ResultReader(this, result, onRelease);
+        startNanos = resources.clock().getAsLong();
+        Duration deadline = settings.deadline();
+        allowedNanos = deadline == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(deadline);
+    }
+
+    public void start() {
+        attempt(result, () -> Stage.cut(this, result).forEach(Stage::start));
+        release();
+    }
+
+    public ResultReader reader() {
+        return reader;
+    }
+
+    void connect(NodeRun node, List<Lane> producers, List<? extends LaneHandle> consumers, WaitReason whenFull) {
+        Exchange exchange = ((PlanNode.Move) node.plan.node()).exchange();
+        node.setExchange(new RunningExchange(exchange, node, channels, producers, consumers, whenFull));
+    }
+
+    void connectReader(List<Lane> producers) {
+        connect(result, producers, List.of(reader), WaitReason.READER);
+        reader.open(((RunningExchange) Objects.requireNonNull(result.factory())).receiver(0));
+    }
+
+    void start(List<Lane> stage) {
+        holds.addAndGet(stage.size());
+        running.addAll(stage);
+        stage.forEach(Lane::start);
+    }
+
+    void laneEnded(Lane lane) {
+        running.remove(lane);
+        release();
+    }
+
+    private void release() {
+        if (holds.decrementAndGet() > 0) {
+            return;
+        }
+        closeBelow(result);
+        synchronized (this) {
+            outcomeIsFinal = true;
+            endNanos = resources.clock().getAsLong();
+        }
+        if (failure != null) {
+            reader.release();
+        }
+        ended = true;
+        awaitingEnd.forEach(Sleeper::signal);
+    }
+
+    private void closeBelow(NodeRun node) {
+        for (NodeRun input : node.inputs) {
+            attempt(input, input::close);
+            closeBelow(input);
+        }
+    }
+
+    /** Runs an action, and fails the query at this node with whatever it throws. */
+    void attempt(NodeRun node, Runnable action) {
+        try {
+            action.run();
+        } catch (Throwable thrown) {
+            fail(node, thrown);
+        }
+    }
+
+    void fail(NodeRun node, Throwable thrown) {
+        if (thrown instanceof QueryException exception) {
+            exception.locate(node.plan.label());
+        }
+        if (!stop(thrown, false)) {
+            LOG.debug(
+                    "{} also threw {} after its query had stopped",
+                    node.plan.label(),
+                    thrown.getClass().getName());
+        }
+    }
+
+    /** Stops the query, if it is still running, and returns at once. */
+    public void cancel(String why) {
+        if (!ended) {
+            stop(new QueryException(ErrorCategory.CANCELLED, why), true);
+        }
+    }
+
+    void checkDeadline(long nowNanos) {
+        if (nowNanos - startNanos > allowedNanos && failure == null) {
+            stop(
+                    new QueryException(
+                            ErrorCategory.DEADLINE_EXCEEDED,
+                            "the query ran past its deadline of " + settings.deadline()),
+                    false);
+        }
+    }
+
+    private boolean stop(Throwable cause, boolean isCancel) {
+        synchronized (this) {
+            if (failure != null || outcomeIsFinal) {
+                return false;
+            }
+            cancelled = isCancel;
+            failure = cause;
+        }
+        running.forEach(Lane::wake);
+        return true;
+    }
+
+    boolean isStopping() {
+        return failure != null;
+    }
+
+    @Nullable
+    Throwable failure() {
+        return failure;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /**
+     * Waits until something holds or the query has ended. An interrupt cancels the query and stays set. Whoever makes
+     * {@code done} hold signals the sleeper.
+     */
+    void await(BooleanSupplier done, Sleeper sleeper) {
+        BooleanSupplier over = () -> ended || done.getAsBoolean();
+        boolean interrupted = false;
+        awaitingEnd.add(sleeper);
+        try {
+            while (!over.getAsBoolean()) {
+                if (Thread.interrupted()) {
+                    interrupted = true;
+                    cancel("the thread that waited for the query was interrupted");
+                }
+                long now = resources.clock().getAsLong();
+                checkDeadline(now);
+                resources
+                        .scheduler()
+                        .await(over, sleeper, isStopping() ? Long.MAX_VALUE : allowedNanos - (now - startNanos));
+            }
+        } finally {
+            awaitingEnd.remove(sleeper);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Cancels the query if it is running, and waits until it holds nothing; from inside a lane it does not wait. */
+    public void close(String why) {
+        cancel(why);
+        if (!resources.scheduler().isInsideLane()) {
+            await(() -> false, new Sleeper());
+        }
+        if (ended || !isStopping()) {
+            reader.release();
+        }
+    }
+
+    public QueryProfile profile() {
+        QueryProfile.State state;
+        long elapsed;
+        synchronized (this) {
+            state = failure != null
+                    ? cancelled ? QueryProfile.State.CANCELLED : QueryProfile.State.FAILED
+                    : outcomeIsFinal ? QueryProfile.State.FINISHED : QueryProfile.State.RUNNING;
+            elapsed = (outcomeIsFinal ? endNanos : resources.clock().getAsLong()) - startNanos;
+        }
+        return new QueryProfile(state, Duration.ofNanos(elapsed), memory.peakBytes(), result.profile());
+    }
+
+    /** Who waits for whom, a line per lane. */
+    public List<String> describeWaits() {
+        return running.stream().map(Lane::describeWait).sorted().toList();
+    }
+}

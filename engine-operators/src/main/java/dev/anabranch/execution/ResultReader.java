@@ -1,0 +1,165 @@
+package dev.anabranch.execution;
+
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.operator.LaneHandle;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.operator.Step;
+import dev.anabranch.operator.Wait;
+import dev.anabranch.operator.WaitReason;
+import dev.anabranch.schedule.Sleeper;
+import dev.anabranch.vector.Batch;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The host's end of a query: the consumer of its last gather. Lanes stop when its channels are full, so a reader that
+ * pauses holds no worker. One thread at a time reads; any thread may release it.
+ */
+public final class ResultReader implements LaneHandle {
+    private final QueryRun query;
+    private final NodeRun node;
+    private final Consumer<QueryRun> onRelease;
+    private final NodeRun.LaneFigures figures;
+    private final Sleeper sleeper = new Sleeper();
+    private final Wait opening = new Wait() {
+        @Override
+        public WaitReason reason() {
+            return WaitReason.NO_PACKET;
+        }
+
+        @Override
+        public boolean isOver() {
+            Wait rows = firstRows;
+            return rows != null && rows.isOver();
+        }
+    };
+
+    /** Not a monitor, which would pin a virtual thread. */
+    private final ReentrantLock lock = new ReentrantLock();
+
+    private @Nullable Operator receiver;
+    private volatile @Nullable Wait firstRows;
+    private volatile boolean waiting;
+    private boolean drained;
+    private boolean released;
+
+    ResultReader(QueryRun query, NodeRun node, Consumer<QueryRun> onRelease) {
+        this.query = query;
+        this.node = node;
+        this.onRelease = onRelease;
+        figures = node.newOutputLane(0);
+    }
+
+    /** Takes the receiver when the last stage starts, before any of its lanes has run. */
+    void open(Operator opened) {
+        lock.lock();
+        try {
+            receiver = opened;
+            firstRows = ((Step.Await) opened.step()).until();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * The next batch, valid until the next call, or null after the last. It blocks until there is one. If the query has
+     * failed, it throws that failure once everything has been released.
+     */
+    public @Nullable Batch next() {
+        if (query.resources.scheduler().isInsideLane()) {
+            throw new IllegalStateException(
+                    "a query cannot be read from inside a source or operator of the same engine, since that would block a worker");
+        }
+        while (!drained) {
+            Step step = query.isStopping() ? Step.DONE : receive();
+            if (step instanceof Step.Emit emit) {
+                figures.addRows(emit.batch().rowCount());
+                return emit.batch();
+            } else if (step instanceof Step.Await await) {
+                awaitRows(await.until());
+            } else {
+                finish();
+            }
+        }
+        return null;
+    }
+
+    private Step receive() {
+        lock.lock();
+        try {
+            if (released && !query.isStopping()) {
+                throw new QueryException(ErrorCategory.CANCELLED, "the query was closed before all its rows were read");
+            }
+            return released ? Step.DONE : receiver == null ? Step.await(opening) : receiver.step();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void awaitRows(Wait rows) {
+        waiting = true;
+        query.lanes.readerWaitsFor(rows);
+        try {
+            query.await(rows::isOver, sleeper);
+        } finally {
+            waiting = false;
+            query.lanes.readerWaitsFor(null);
+        }
+    }
+
+    /** The rows are complete only if every lane has also closed without a failure. */
+    private void finish() {
+        query.await(() -> false, sleeper);
+        release();
+        Throwable failure = query.failure();
+        if (failure != null) {
+            throw ResultReader.<RuntimeException>unchecked(failure);
+        }
+        drained = true;
+    }
+
+    /** Lets a failure reach the reader as itself, even a checked exception that a host's code got past the compiler. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    private static <T extends Throwable> T unchecked(Throwable failure) throws T {
+        throw (T) failure;
+    }
+
+    /** Releases the packets that are unread. The one on loan is not recycled, so its reader is safe. */
+    void release() {
+        lock.lock();
+        try {
+            if (!released) {
+                released = true;
+                receiver = null;
+                node.close();
+                onRelease.accept(query);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public void wake() {
+        sleeper.signal();
+    }
+
+    @Override
+    public void wakeIfWaitIsOver() {
+        if (waiting) {
+            sleeper.signal();
+        }
+    }
+
+    @Override
+    public void dismiss() {
+        throw new UnsupportedOperationException("the reader is no producer");
+    }
+
+    @Override
+    public String toString() {
+        return "the reader";
+    }
+}

@@ -1,0 +1,23 @@
+package dev.anabranch.execution;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that one query runs with.
+ *
+ * @param lanes the most lanes of a pipeline whose number the plan leaves open
+ * @param forceParallel whether every pipeline that can gets that many, however small its input
+ * @param breaksDeadlocks false only to show that tests notice a hang
+ */
+public record RunSettings(
+        int lanes,
+        boolean forceParallel,
+        int batchRows,
+        long fuseAfterRows,
+        long memoryLimit,
+        @Nullable Duration deadline,
+        int pageBytes,
+        int channelDepth,
+        long overflowAllowance,
+        boolean breaksDeadlocks) {}

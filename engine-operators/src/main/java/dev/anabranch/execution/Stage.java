@@ -1,0 +1,160 @@
+package dev.anabranch.execution;
+
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.operator.WaitReason;
+import dev.anabranch.planner.PlanNode;
+import dev.anabranch.schedule.Lane;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pipelines that are joined by exchanges and end in one sink: a blocking input, or the reader. They start together,
+ * once the stages below have finished, and pick their lane counts then. So no lane ever waits for one that has not
+ * started, and a sink never waits for its output: deadlocks stay within a stage.
+ */
+final class Stage {
+    private final QueryRun query;
+    private final @Nullable Stage parent;
+    private final NodeRun sink;
+    private final int sinkInput;
+    private final List<NodeRun> nodes = new ArrayList<>();
+    private final AtomicInteger stagesAwaited = new AtomicInteger();
+    private final AtomicInteger lanesRunning = new AtomicInteger();
+    private final Map<NodeRun, Integer> laneCounts = new HashMap<>();
+    private final List<Lane> lanes = new ArrayList<>();
+
+    private Stage(QueryRun query, @Nullable Stage parent, NodeRun sink, int sinkInput) {
+        this.query = query;
+        this.parent = parent;
+        this.sink = sink;
+        this.sinkInput = sinkInput;
+    }
+
+    /** Cuts a plan into stages, and returns those that can start at once. */
+    static List<Stage> cut(QueryRun query, NodeRun result) {
+        List<Stage> all = new ArrayList<>(List.of(new Stage(query, null, result, 0)));
+        for (int i = 0; i < all.size(); i++) {
+            Stage stage = all.get(i);
+            stage.collect(stage.sink.inputs.get(stage.sinkInput), all);
+        }
+        return all.stream().filter(stage -> stage.stagesAwaited.get() == 0).toList();
+    }
+
+    private void collect(NodeRun node, List<Stage> all) {
+        nodes.add(node);
+        for (int i = 0; i < node.inputs.size(); i++) {
+            if (node.isBlocking(i)) {
+                all.add(new Stage(query, this, node, i));
+                stagesAwaited.incrementAndGet();
+            } else {
+                collect(node.inputs.get(i), all);
+            }
+        }
+    }
+
+    /** Starts the lanes, unless the query is stopping. The caller holds the query open meanwhile. */
+    void start() {
+        for (NodeRun node : nodes) {
+            query.attempt(node, () -> {
+                if (!query.isStopping()) {
+                    node.factory();
+                }
+            });
+        }
+        query.attempt(sink, () -> {
+            if (!query.isStopping()) {
+                List<Lane> last = pipeline(sink, sinkInput);
+                if (parent == null) {
+                    query.connectReader(last);
+                }
+                lanesRunning.set(lanes.size());
+                query.start(lanes);
+            }
+        });
+    }
+
+    /** Makes the lanes that feed one input of a sink, and those that feed them. */
+    private List<Lane> pipeline(NodeRun end, int input) {
+        NodeRun top = end.inputs.get(input);
+        int count = laneCount(top);
+        List<Lane> made = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            made.add(new LaneDriver(query, this, end, input, i, count).lane());
+        }
+        lanes.addAll(made);
+        connect(top, made);
+        return made;
+    }
+
+    private void connect(NodeRun node, List<Lane> consumers) {
+        if (node.plan.node() instanceof PlanNode.Move && (consumers.size() > 1 || laneCount(node.inputs.get(0)) > 1)) {
+            query.connect(node, pipeline(node, 0), consumers, WaitReason.CHANNEL_FULL);
+            return;
+        }
+        for (int i = 0; i < node.inputs.size(); i++) {
+            if (!node.isBlocking(i)) {
+                connect(node.inputs.get(i), consumers);
+            }
+        }
+    }
+
+    /** The lanes of the pipeline that has this node at its top: what the plan fixed, or else the most that is of use. */
+    private int laneCount(NodeRun top) {
+        Integer known = laneCounts.get(top);
+        if (known != null) {
+            return known;
+        }
+        List<NodeRun> heads = new ArrayList<>();
+        findHeads(top, heads);
+        int fixed = heads.stream().mapToInt(Stage::fixedLanes).max().orElseThrow();
+        int count = fixed != Exchange.ANY_LANES ? fixed : 1;
+        for (int i = 0; fixed == Exchange.ANY_LANES && i < heads.size(); i++) {
+            count = Math.max(count, Math.min(query.settings.lanes(), usefulLanes(heads.get(i))));
+        }
+        laneCounts.put(top, count);
+        return count;
+    }
+
+    private static void findHeads(NodeRun node, List<NodeRun> heads) {
+        int before = heads.size();
+        for (int i = 0; node.plan.node() instanceof PlanNode.Apply && i < node.inputs.size(); i++) {
+            if (!node.isBlocking(i)) {
+                findHeads(node.inputs.get(i), heads);
+            }
+        }
+        if (heads.size() == before) {
+            heads.add(node);
+        }
+    }
+
+    private static int fixedLanes(NodeRun head) {
+        if (head.plan.node() instanceof PlanNode.Move move) {
+            return move.exchange().lanes();
+        }
+        return ((PlanNode.Apply) head.plan.node()).isSerial() ? 1 : Exchange.ANY_LANES;
+    }
+
+    private int usefulLanes(NodeRun head) {
+        if (query.settings.forceParallel()) {
+            return Integer.MAX_VALUE;
+        } else if (head.plan.node() instanceof PlanNode.Move move) {
+            return move.spreads() ? Integer.MAX_VALUE : laneCount(head.inputs.get(0));
+        }
+        return Objects.requireNonNull(head.factory()).usefulLanes();
+    }
+
+    /** After the last lane, frees what the stage held and starts the one above if that waits for no other. */
+    void laneEnded() {
+        if (lanesRunning.decrementAndGet() == 0) {
+            nodes.forEach(node -> query.attempt(node, node::close));
+            if (parent != null && parent.stagesAwaited.decrementAndGet() == 0) {
+                parent.start();
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.anabranch.join;
+
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.operator.SharedWork;
+import dev.anabranch.store.Address;
+import dev.anabranch.store.RowStore;
+import dev.anabranch.vector.Batch;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.function.ObjIntConsumer;
+import org.agrona.BitUtil;
+
+/** Finds, for a key, the head of a chain of stored rows. The probing lanes build it together and then only read it. */
+abstract sealed class JoinIndex permits DenseIndex, HashedIndex {
+    static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[].class);
+
+    /** One lane's use of the index. */
+    interface Lookup {
+        /** Lists the rows that have a chain, with its head, and returns how many there are. */
+        int find(Batch keys, int[] rows, int[] heads);
+    }
+
+    final RowStore store;
+    final MemoryAccount memory;
+    final int linkWord;
+
+    JoinIndex(RowStore store, MemoryAccount memory) {
+        this.store = store;
+        this.memory = memory;
+        linkWord = store.layout().width() - 1;
+    }
+
+    /** What has to be done before the first lookup. */
+    abstract SharedWork building();
+
+    abstract Lookup newLookup();
+
+    /** Whether every row of a chain has the key that was looked up. */
+    abstract boolean isExact();
+
+    /** Whether every chain is known to be a single row. */
+    abstract boolean isUnique();
+
+    abstract void close();
+
+    /** The next row of a chain, or {@link Address#NONE}. */
+    final int next(int address) {
+        return (int) store.word(address, linkWord);
+    }
+
+    /** A phase with a task for each page of the store, which is given the addresses of its rows and their count. */
+    final SharedWork.Phase eachPage(ObjIntConsumer<int[]> task) {
+        return new SharedWork.Phase(store.pageCount(), page -> {
+            int[] addresses =
+                    new int[store.pages()[page].length / store.layout().width()];
+            task.accept(addresses, store.list(Address.of(page, 0), page + 1, addresses, 0, addresses.length));
+        });
+    }
+
+    /** Words for at least this many entries, in a length that the pool can reuse. */
+    final long[] takeWords(long count) {
+        if (count > 1 << 30) {
+            throw new QueryException(ErrorCategory.LIMIT_EXCEEDED, "a join's right input has too many rows to index");
+        }
+        return memory.takeWords(BitUtil.findNextPositivePowerOfTwo((int) Math.max(2, count)));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.anabranch.join;
+
+import dev.anabranch.key.RowOrder;
+import dev.anabranch.operator.Input;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Scratch;
+
+/** A place in one input of a merge join. */
+final class SortedInput {
+    final Input input;
+    final RowOrder order;
+    Batch batch = Batch.of(0);
+    int row;
+
+    /** The batch's row count, kept apart because the batch may change once the next has been asked for. */
+    int end;
+
+    private long[] prefixes = Scratch.NO_LONGS;
+
+    SortedInput(Input input, RowOrder order) {
+        this.input = input;
+        this.order = order;
+    }
+
+    boolean hasRow() {
+        return row < end;
+    }
+
+    /** Moves on to the next batch if this one is used up; returns false if there is none now. */
+    boolean refill() {
+        Batch next = hasRow() ? null : input.poll();
+        if (next != null) {
+            batch = next;
+            row = 0;
+            end = next.rowCount();
+            prefixes = order.prefixes(next, prefixes);
+        }
+        return hasRow();
+    }
+
+    long prefix(int at) {
+        return prefixes[at];
+    }
+
+    /** Compares one of its rows with a row of the other input, or a copy of one. */
+    int compare(int at, long otherPrefix, RowOrder otherOrder, Batch other, int otherRow) {
+        if (prefixes[at] != otherPrefix) {
+            return prefixes[at] < otherPrefix ? -1 : 1;
+        }
+        return order.settles(otherPrefix) ? 0 : order.compare(batch, at, otherOrder, other, otherRow);
+    }
+
+    /** The end of the rows from the current one on that equal the given row, within this batch. */
+    int endOfEqual(long otherPrefix, RowOrder otherOrder, Batch other, int otherRow) {
+        int at = row;
+        while (at < end && compare(at, otherPrefix, otherOrder, other, otherRow) == 0) {
+            at++;
+        }
+        return at;
+    }
+
+    boolean hasNullKey() {
+        for (int key = 0; key < order.keyCount(); key++) {
+            if (batch.column(order.column(key)).isNull(row)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

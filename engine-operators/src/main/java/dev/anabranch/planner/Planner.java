@@ -1,0 +1,107 @@
+package dev.anabranch.planner;
+
+import dev.anabranch.error.QueryException;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.operator.Distribution;
+import dev.anabranch.operator.Layout;
+import dev.anabranch.operator.Need;
+import dev.anabranch.operator.OperatorDefinition;
+import dev.anabranch.stream.LimitDefinition;
+import dev.anabranch.stream.ProjectDefinition;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Plans distribution and order in one pass from the leaves up. It plans for many lanes throughout; an exchange that
+ * turns out to have one lane on both sides is left out when its stage starts.
+ */
+public final class Planner {
+    private Planner() {}
+
+    /** The parallel plan, under the gather that brings its rows to the reader. */
+    public static PlanNode.Move plan(PlanNode serial) {
+        Placed placed = place(PushDown.prune(serial, Set.copyOf(serial.schema().names())), LimitDefinition.ALL);
+        return (PlanNode.Move) placed.through(Exchange.gather(), false).node();
+    }
+
+    /** Plans a sub-tree, of which only the first {@code rowsNeeded} rows will be read. */
+    private static Placed place(PlanNode node, long rowsNeeded) {
+        if (node instanceof PlanNode.Move move) {
+            return place(move.input(), LimitDefinition.ALL).through(move.exchange(), true);
+        }
+        PlanNode.Apply apply = (PlanNode.Apply) node;
+        OperatorDefinition definition = apply.definition();
+        long inputRows = definition instanceof LimitDefinition limit
+                ? limit.rowsNeeded(rowsNeeded)
+                : definition instanceof ProjectDefinition || definition instanceof OrderDefinition
+                        ? rowsNeeded
+                        : LimitDefinition.ALL;
+        List<Placed> inputs = new ArrayList<>();
+        for (PlanNode input : apply.inputs()) {
+            // What comes first below an order says nothing about what comes first in it.
+            inputs.add(place(input, definition instanceof OrderDefinition ? LimitDefinition.ALL : inputRows));
+        }
+        if (isWorthSpreading(definition, inputs)) {
+            return spread(apply, inputs.get(0));
+        }
+        List<Placed> arranged = new Arrangement(apply, inputs).meetNeeds(inputRows);
+        return definition instanceof OrderDefinition ? arranged.get(0) : over(apply, arranged);
+    }
+
+    private static boolean isWorthSpreading(OperatorDefinition definition, List<Placed> inputs) {
+        return definition.isCostlyPerRow()
+                && inputs.size() == 1
+                && definition.need(0).equals(Need.anyLane())
+                && inputs.get(0).fixedLanes() <= 1
+                && !inputs.get(0).distribution().isReplicated();
+    }
+
+    /** Deals rows out on demand. A serial input may be in an order that matters, so that is restored afterwards. */
+    private static Placed spread(PlanNode.Apply apply, Placed input) {
+        Exchange demand = Exchange.demand(Exchange.ANY_LANES);
+        boolean serial = input.distribution().isOneLane();
+        Placed spread = over(apply, List.of(input.through(serial ? demand.inSourceOrder() : demand, true)));
+        return spread.layout().hasWholeSplits()
+                ? spread.through(Exchange.gather().inSourceOrder(), false)
+                : spread;
+    }
+
+    /** The operator over inputs that meet its needs. The lanes are the planner's affair, whatever the operator says. */
+    private static Placed over(PlanNode.Apply apply, List<Placed> inputs) {
+        Layout layout = apply.definition()
+                .gives(inputs.stream().map(Placed::layout).toList())
+                .renamed(name -> apply.schema().contains(name) ? name : null);
+        List<Placed> streaming = IntStream.range(0, inputs.size())
+                .filter(i -> !apply.isBlocking(i))
+                .mapToObj(inputs::get)
+                .toList();
+        if (!streaming.isEmpty()) {
+            Distribution distribution = layout.distribution();
+            if (streaming.get(0).distribution().isOneLane()
+                    || streaming.stream().allMatch(input -> input.distribution().isReplicated())) {
+                distribution = streaming.get(0).distribution();
+            } else if (distribution.isOneLane() || distribution.isReplicated()) {
+                distribution = Distribution.ANY;
+            }
+            layout = new Layout(distribution, layout.order(), layout.hasWholeSplits() && streaming.size() == 1);
+        }
+        PlanNode node = new PlanNode.Apply(
+                apply.definition(),
+                inputs.stream().map(Placed::node).toList(),
+                apply.schema(),
+                layout.distribution().isOneLane());
+        int[] fixed = streaming.stream()
+                .mapToInt(Placed::fixedLanes)
+                .filter(lanes -> lanes > 1)
+                .distinct()
+                .toArray();
+        if (fixed.length > 1) {
+            throw QueryException.invalidPlan("the inputs of " + apply.name() + " are in different numbers of lanes, "
+                    + Arrays.toString(fixed) + "; give their exchanges the same number");
+        }
+        return new Placed(node, layout, fixed.length == 0 ? Exchange.ANY_LANES : fixed[0]);
+    }
+}

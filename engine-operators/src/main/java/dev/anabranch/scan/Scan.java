@@ -1,0 +1,108 @@
+package dev.anabranch.scan;
+
+import dev.anabranch.operator.BatchCheck;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.operator.Step;
+import dev.anabranch.operator.WaitReason;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.SplitReader;
+import dev.anabranch.type.Schema;
+import dev.anabranch.vector.Batch;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** One lane of a scan. It passes on the source's own arrays, cut into batches. */
+final class Scan implements Operator {
+    private final String producer;
+    private final Schema columns;
+    private final List<Split> splits;
+    private final AtomicInteger claimed;
+    private final @Nullable OrderCheck orderCheck;
+    private final int batchRows;
+    private int split;
+    private @Nullable SplitReader reader;
+    private Step.@Nullable Await wait;
+    private Batch read = Batch.of(0);
+    private int nextRow;
+    private int endRow;
+
+    Scan(
+            String source,
+            Schema columns,
+            List<Split> splits,
+            AtomicInteger claimed,
+            @Nullable OrderCheck orderCheck,
+            int batchRows) {
+        this.producer = "the source " + source;
+        this.columns = columns;
+        this.splits = splits;
+        this.claimed = claimed;
+        this.orderCheck = orderCheck;
+        this.batchRows = batchRows;
+    }
+
+    @Override
+    public Step step() {
+        if (nextRow < endRow) {
+            return emitNext();
+        } else if (reader == null) {
+            return claimSplit();
+        }
+        Step waiting = waitFor(reader);
+        if (waiting != null) {
+            return waiting;
+        }
+        Batch batch = reader.next();
+        if (batch == null) {
+            close();
+            return new Step.SplitBoundary(split, true);
+        } else if (batch.rowCount() == 0) {
+            return Step.YIELD;
+        }
+        BatchCheck.check(batch, columns, producer);
+        read = batch;
+        nextRow = 0;
+        endRow = batch.rowCount();
+        return emitNext();
+    }
+
+    /** Asks the reader once per batch whether it has to wait, and keeps to that wait until it is over. */
+    private @Nullable Step waitFor(SplitReader open) {
+        if (wait == null) {
+            CompletionStage<?> pending = open.pending();
+            wait = pending == null ? null : Step.await(pending, WaitReason.SOURCE);
+        } else if (wait.until().isOver()) {
+            wait = null;
+        }
+        return wait;
+    }
+
+    private Step claimSplit() {
+        split = claimed.getAndIncrement();
+        if (split >= splits.size()) {
+            return Step.DONE;
+        }
+        reader = splits.get(split).open();
+        return new Step.SplitBoundary(split, false);
+    }
+
+    private Step emitNext() {
+        Batch batch = read.slice(nextRow, Math.min(batchRows, endRow - nextRow));
+        nextRow += batch.rowCount();
+        if (orderCheck != null) {
+            orderCheck.check(batch);
+        }
+        return Step.emit(batch);
+    }
+
+    @Override
+    public void close() {
+        SplitReader open = reader;
+        reader = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.anabranch.scan;
+
+import dev.anabranch.expression.Expression;
+import dev.anabranch.operator.Distribution;
+import dev.anabranch.operator.LaneContext;
+import dev.anabranch.operator.Layout;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.operator.OperatorContext;
+import dev.anabranch.operator.OperatorDefinition;
+import dev.anabranch.operator.OperatorFactory;
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.TableSource;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.SortKey;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/**
+ * A scan of some columns of a table.
+ *
+ * @param filters the conditions that are passed to the source
+ * @param checksOrder whether the plan relies on the source's declared order
+ */
+public record ScanDefinition(
+        TableSource source, Schema table, Schema columns, List<Expression> filters, boolean checksOrder)
+        implements OperatorDefinition {
+
+    /** A lane is worth starting for about this many rows. */
+    private static final long ROWS_PER_LANE = 32_768;
+
+    public static ScanDefinition of(TableSource source) {
+        Schema schema = source.schema();
+        schema.indexesOf(SortKey.columnsOf(source.order()));
+        return new ScanDefinition(source, schema, schema, List.of(), false);
+    }
+
+    public ScanDefinition withFilters(List<Expression> more) {
+        return new ScanDefinition(
+                source,
+                table,
+                columns,
+                Stream.concat(filters.stream(), more.stream()).toList(),
+                checksOrder);
+    }
+
+    public ScanDefinition checkingOrder() {
+        return new ScanDefinition(source, table, columns, filters, true);
+    }
+
+    @Override
+    public String name() {
+        return "scan";
+    }
+
+    @Override
+    public String details() {
+        return source.name() + " (" + String.join(", ", columns.names()) + ")"
+                + (filters.isEmpty()
+                        ? ""
+                        : ", given " + filters.size() + (filters.size() == 1 ? " condition" : " conditions"));
+    }
+
+    @Override
+    public Schema outputSchema(List<Schema> inputs) {
+        return columns;
+    }
+
+    @Override
+    public OperatorDefinition prunedTo(Set<String> wanted) {
+        return new ScanDefinition(source, table, columns.retain(wanted), filters, checksOrder);
+    }
+
+    /** Lanes claim splits in rising order, so each lane's rows are in the table's order. */
+    @Override
+    public Layout gives(List<Layout> inputs) {
+        return new Layout(Distribution.ANY, source.order(), true).renamed(name -> columns.contains(name) ? name : null);
+    }
+
+    @Override
+    public OperatorFactory start(OperatorContext context) {
+        List<Split> splits = List.copyOf(source.splits(new ScanRequest(table, columns, filters, context.batchRows())));
+        AtomicInteger claimed = new AtomicInteger();
+        List<SortKey> order = checksOrder ? gives(List.of()).order() : List.of();
+        return new OperatorFactory() {
+            @Override
+            public Operator open(LaneContext lane) {
+                OrderCheck check = order.isEmpty() ? null : new OrderCheck(source.name(), columns, order);
+                return new Scan(source.name(), columns, splits, claimed, check, context.batchRows());
+            }
+
+            @Override
+            public int usefulLanes() {
+                return (int) Math.min(splits.size(), source.rowCount().orElse(Long.MAX_VALUE) / ROWS_PER_LANE);
+            }
+        };
+    }
+}

@@ -1,0 +1,10 @@
+/** The engine: the one module that a host requires. */
+module dev.anabranch {
+    requires transitive dev.anabranch.exchange;
+    requires org.agrona;
+    requires org.slf4j;
+
+    exports dev.anabranch;
+    exports dev.anabranch.function;
+    exports dev.anabranch.table;
+}
