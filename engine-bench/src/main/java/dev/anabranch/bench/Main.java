@@ -1,0 +1,49 @@
+package dev.anabranch.bench;
+
+import dev.anabranch.bench.harness.Options;
+import dev.anabranch.bench.peer.SideBySide;
+import dev.anabranch.bench.tpch.TpchData;
+import dev.anabranch.bench.tpch.TpchQueries;
+import java.io.PrintStream;
+import java.util.List;
+
+/** Runs one command. Its last line of output is {@code key=value} pairs, and a wrong answer makes it exit with 1. */
+public final class Main {
+    private static final String USAGE = """
+            usage: engine-bench/run COMMAND [OPTIONS]
+
+              demo                a short tour with results and profiles
+              compare tpch        TPC-H queries as plans, beside DuckDB
+              jmh [JMH OPTIONS]   the same workloads under JMH
+
+            options: --only a,b  --scale N  --seed N  --workers N  --lanes N
+            """;
+
+    private Main() {}
+
+    public static void main(String[] arguments) throws Exception {
+        List<String> words = List.of(arguments);
+        if (!words.isEmpty() && words.get(0).equals("jmh")) {
+            org.openjdk.jmh.Main.main(words.subList(1, words.size()).toArray(String[]::new));
+            return;
+        }
+        try {
+            System.exit(run(Options.parse(words), System.out) ? 0 : 1);
+        } catch (Options.UsageException e) {
+            System.err.println(e.getMessage() + "\n\n" + USAGE);
+            System.exit(2);
+        }
+    }
+
+    /** Returns whether every answer was right. */
+    static boolean run(Options options, PrintStream out) throws Exception {
+        return switch (options.command()) {
+            case "demo" -> new Demo(options, out).run();
+            case "compare tpch" -> {
+                TpchData data = new TpchData(options.scale(1));
+                yield new SideBySide(options, out).run(options.select(TpchQueries.all(data, options.seed())));
+            }
+            default -> throw new Options.UsageException("there is no command \"" + options.command() + "\"");
+        };
+    }
+}

@@ -1,0 +1,112 @@
+package dev.anabranch.bench.harness;
+
+import dev.anabranch.Engine;
+import dev.anabranch.QueryOptions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** A command and its options. */
+public final class Options {
+    private static final List<String> NAMES = List.of("--only", "--scale", "--seed", "--workers", "--lanes", "--runs");
+
+    /** A mistake on the command line. */
+    public static final class UsageException extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        public UsageException(String message) {
+            super(message);
+        }
+    }
+
+    private final String command;
+    private final Map<String, String> values;
+
+    private Options(String command, Map<String, String> values) {
+        this.command = command;
+        this.values = values;
+    }
+
+    public static Options parse(List<String> words) {
+        List<String> command =
+                words.stream().takeWhile(word -> !word.startsWith("-")).toList();
+        Map<String, String> values = new HashMap<>();
+        for (int i = command.size(); i < words.size(); i += 2) {
+            if (!NAMES.contains(words.get(i))) {
+                throw new UsageException("there is no option " + words.get(i));
+            } else if (i + 1 == words.size()) {
+                throw new UsageException(words.get(i) + " needs a value");
+            }
+            values.put(words.get(i), words.get(i + 1));
+        }
+        return new Options(String.join(" ", command), values);
+    }
+
+    public String command() {
+        return command;
+    }
+
+    public double scale(double otherwise) {
+        return value("--scale", "a number above 0", Double::valueOf, scale -> scale > 0 && Double.isFinite(scale))
+                .orElse(otherwise);
+    }
+
+    /** 0 unless given. */
+    public long seed() {
+        return value("--seed", "a whole number", Long::valueOf, seed -> true).orElse(0L);
+    }
+
+    public int workers() {
+        return count("--workers").orElse(Runtime.getRuntime().availableProcessors());
+    }
+
+    public int runs(int otherwise) {
+        return count("--runs").orElse(otherwise);
+    }
+
+    /** An engine with default settings but for the workers and lanes that were asked for. */
+    public Engine newEngine() {
+        QueryOptions options =
+                count("--lanes").map(QueryOptions.defaults()::withForcedLanes).orElse(QueryOptions.defaults());
+        return Engine.builder().workers(workers()).defaultOptions(options).build();
+    }
+
+    /** Those of the named things that {@code --only} lists, or all. */
+    public <T> List<T> select(Map<String, Supplier<T>> named) {
+        String only = values.get("--only");
+        List<T> selected = new ArrayList<>();
+        for (String name : only == null ? List.copyOf(named.keySet()) : List.of(only.split(",", -1))) {
+            if (!named.containsKey(name)) {
+                throw new UsageException("there is no workload \"" + name + "\"; there are " + named.keySet());
+            }
+        }
+        named.forEach((name, make) -> {
+            if (only == null || List.of(only.split(",", -1)).contains(name)) {
+                selected.add(make.get());
+            }
+        });
+        return selected;
+    }
+
+    private Optional<Integer> count(String name) {
+        return value(name, "a whole number above 0", Integer::valueOf, count -> count > 0);
+    }
+
+    private <T> Optional<T> value(String name, String expected, Function<String, T> parse, Predicate<T> isValid) {
+        String text = values.get(name);
+        if (text == null) {
+            return Optional.empty();
+        }
+        UsageException refusal = new UsageException(name + " takes " + expected + ", not \"" + text + "\"");
+        try {
+            return Optional.of(Optional.of(parse.apply(text)).filter(isValid).orElseThrow(() -> refusal));
+        } catch (NumberFormatException e) {
+            throw refusal;
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package dev.anabranch.bench.peer;
+
+import dev.anabranch.bench.harness.Workload;
+import dev.anabranch.error.Limits;
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.SplitReader;
+import dev.anabranch.table.MemoryTable;
+import dev.anabranch.type.Schema;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Vector;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+
+/** An in-memory DuckDB that holds each table twice: plain and compressed. */
+public final class DuckDb implements AutoCloseable {
+    /** The two copies, by the names of their catalogs. */
+    public enum Copy {
+        PLAIN("memory"),
+        COMPRESSED("compressed");
+
+        private final String catalog;
+
+        Copy(String catalog) {
+            this.catalog = catalog;
+        }
+    }
+
+    private final DuckDBConnection connection;
+    private final Map<Copy, Connection> sessions = new EnumMap<>(Copy.class);
+    private final Set<String> loaded = new HashSet<>();
+
+    public DuckDb(int threads) throws SQLException {
+        connection = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:");
+        execute(connection, "SET threads = " + threads);
+        execute(connection, "ATTACH ':memory:' AS compressed (COMPRESS)");
+        for (Copy copy : Copy.values()) {
+            Connection session = connection.duplicate();
+            sessions.put(copy, session);
+            execute(session, "USE " + copy.catalog);
+        }
+    }
+
+    /** Copies a table's rows, unless a table of its name is there already. */
+    public void load(MemoryTable table) throws SQLException {
+        if (!loaded.add(table.name())) {
+            return;
+        }
+        System.err.println("loading " + table.name() + " into DuckDB");
+        Schema schema = table.schema();
+        String name = quote(table.name());
+        String columns = schema.columns().stream()
+                .map(column -> quote(column.name()) + " " + column.type() + (column.isNullable() ? "" : " NOT NULL"))
+                .collect(Collectors.joining(", "));
+        execute(connection, "CREATE TABLE " + name + " (" + columns + ")");
+        try (DuckDBAppender appender = connection.createAppender(table.name())) {
+            for (Split split : table.splits(new ScanRequest(schema, schema, List.of(), Limits.BATCH_ROWS.most()))) {
+                try (SplitReader reader = split.open()) {
+                    for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+                        append(batch, appender);
+                    }
+                }
+            }
+        }
+        execute(connection, "CREATE TABLE compressed." + name + " (" + columns + ")");
+        execute(connection, "INSERT INTO compressed." + name + " SELECT * FROM " + name);
+        execute(connection, "CHECKPOINT compressed");
+    }
+
+    private static void append(Batch batch, DuckDBAppender appender) throws SQLException {
+        for (int row = 0; row < batch.rowCount(); row++) {
+            appender.beginRow();
+            for (int column = 0; column < batch.columnCount(); column++) {
+                append(batch.column(column), row, appender);
+            }
+            appender.endRow();
+        }
+    }
+
+    private static void append(Vector column, int row, DuckDBAppender appender) throws SQLException {
+        if (column.isNull(row)) {
+            appender.appendNull();
+            return;
+        }
+        switch (column.type().kind()) {
+            case BOOLEAN -> appender.append(column.getLong(row) != 0);
+            case INT -> appender.append((int) column.getLong(row));
+            case BIGINT -> appender.append(column.getLong(row));
+            case DOUBLE -> appender.append(column.getDouble(row));
+            case DECIMAL -> appender.append((BigDecimal) column.get(row));
+            case DATE -> appender.appendEpochDays((int) column.getLong(row));
+            case TIMESTAMP -> appender.appendEpochMicros(column.getLong(row));
+            case VARCHAR -> appender.append((String) column.get(row));
+            case VARBINARY -> appender.append((byte[]) column.get(row));
+        }
+    }
+
+    public PreparedStatement prepare(String sql, Copy copy) throws SQLException {
+        return Objects.requireNonNull(sessions.get(copy)).prepareStatement(sql);
+    }
+
+    /** Runs a statement and reads every row. */
+    public static List<List<@Nullable Object>> run(PreparedStatement statement) throws SQLException {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        try (ResultSet result = statement.executeQuery()) {
+            int columns = result.getMetaData().getColumnCount();
+            while (result.next()) {
+                List<@Nullable Object> row = new ArrayList<>();
+                for (int column = 1; column <= columns; column++) {
+                    row.add(result.getObject(column));
+                }
+                rows.add(row);
+            }
+        }
+        return rows;
+    }
+
+    /** Loads a workload's tables and gives its answer. */
+    public List<List<@Nullable Object>> answer(Workload workload) throws SQLException {
+        for (MemoryTable table : workload.tables()) {
+            load(table);
+        }
+        try (PreparedStatement statement = prepare(workload.sql(), Copy.PLAIN)) {
+            return run(statement);
+        }
+    }
+
+    private static String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    private static void execute(Connection session, String sql) throws SQLException {
+        try (Statement statement = session.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        for (Connection session : sessions.values()) {
+            session.close();
+        }
+        connection.close();
+    }
+}
