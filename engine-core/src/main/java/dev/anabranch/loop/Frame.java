@@ -13,10 +13,13 @@ final class Frame {
     /** Where a projection writes; each already has a place for every row. */
     VectorBuffer[] outputs = {};
 
-    /** Where a selection writes row numbers, or an update reads the address of each row's group. */
+    /** Where a selection or a lookup writes, or an update reads the address of each row's group. */
     int[] rows = Scratch.NO_INTS;
 
-    /** How many rows a selection has written. */
+    /** What a lookup reads. */
+    int[] table = Scratch.NO_INTS;
+
+    /** How many rows a selection has written, or all entries of a lookup joined by OR. */
     int selected;
 
     /** The pages that hold an update's groups. */

@@ -1,22 +1,33 @@
 package dev.anabranch.loop;
 
+import dev.anabranch.store.RowStore;
+import dev.anabranch.term.Accumulator;
 import dev.anabranch.term.Term;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Vector;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Folds each row of a batch into its group. When fused, one loop computes all the values and updates all the words. */
 public final class GroupUpdate {
-    private record Compiled(Program program, List<LoopSite> sites) {}
+    // This many values of so few bits cannot take a sum of at most 62 bits past 63.
+    static final int NARROW_BITS = 51;
+    private static final int MAX_ROWS_WITHOUT_CARRY = 1 << (62 - (NARROW_BITS - 1));
+
+    private record Compiled(Program program, List<LoopSite> general, List<LoopSite> forFewGroups) {}
 
     private final Workspace workspace;
     private final Tiers<Compiled> tiers;
+    private final int[] sumWords;
 
     /** Fuses once values of this shape have seen {@code fuseAfterRows} rows. */
     public GroupUpdate(List<Accumulation> accumulations, long fuseAfterRows) {
         workspace = new Workspace(fuseAfterRows);
         tiers = new Tiers<>(valuesOf(accumulations), workspace, fused -> compile(accumulations, fused));
+        sumWords = accumulations.stream()
+                .map(Accumulation::target)
+                .filter(target -> target.accumulator() == Accumulator.SUM)
+                .mapToInt(Accumulation.Target::word)
+                .toArray();
     }
 
     private Compiled compile(List<Accumulation> accumulations, boolean fused) {
@@ -24,29 +35,48 @@ public final class GroupUpdate {
         List<Accumulation> straight = accumulations.stream()
                 .map(each -> new Accumulation(each.target(), program.operand(each.value())))
                 .toList();
-        List<LoopSite> sites = new ArrayList<>();
-        for (List<Accumulation> stretch : Kernel.stretches(straight, Accumulation::value, fused)) {
-            sites.add(new LoopSite(
-                    Kernel.Kind.UPDATE,
-                    valuesOf(stretch),
-                    stretch.stream().map(Accumulation::target).toList()));
-        }
-        return new Compiled(program, sites);
+        List<List<Accumulation>> stretches = Kernel.stretches(straight, Accumulation::value, fused);
+        return new Compiled(program, sites(Kernel.Kind.UPDATE, stretches), sites(Kernel.Kind.UPDATE_FEW, stretches));
+    }
+
+    private static List<LoopSite> sites(Kernel.Kind kind, List<List<Accumulation>> stretches) {
+        return stretches.stream()
+                .map(stretch -> new LoopSite(
+                        kind,
+                        valuesOf(stretch),
+                        stretch.stream().map(Accumulation::target).toList()))
+                .toList();
     }
 
     private static List<Term> valuesOf(List<Accumulation> accumulations) {
         return accumulations.stream().map(Accumulation::value).toList();
     }
 
-    /** Updates, for each row, the group at its {@linkplain Address address} in these pages. */
-    public void apply(Batch batch, int[] addresses, long[][] pages) {
+    /** Updates, for each row, the group at its address in the store. */
+    public void apply(Batch batch, int[] addresses, RowStore groups) {
         workspace.release(0);
         Compiled compiled = tiers.forBatch(batch.rowCount());
         Vector[] registers = compiled.program.run(batch);
-        for (LoopSite site : compiled.sites) {
+        for (LoopSite site : areFewAndSmall(groups, batch.rowCount()) ? compiled.forFewGroups : compiled.general) {
             site.frame().rows = addresses;
-            site.frame().pages = pages;
+            site.frame().pages = groups.pages();
             site.run(registers, batch.rowCount());
         }
+    }
+
+    /** Looking at the sums of a few groups once per batch is cheaper than looking for a carry in every row. */
+    private boolean areFewAndSmall(RowStore groups, int rows) {
+        if (groups.pageCount() != 1 || rows > MAX_ROWS_WITHOUT_CARRY) {
+            return false;
+        }
+        long[] page = groups.pages()[0];
+        int width = groups.layout().width();
+        long magnitudes = 0;
+        for (int word : sumWords) {
+            for (int at = word, end = (int) groups.rowCount() * width; at < end; at += width) {
+                magnitudes |= page[at] ^ (page[at] >> 63);
+            }
+        }
+        return magnitudes >>> 62 == 0;
     }
 }

@@ -13,12 +13,18 @@ import java.util.function.Function;
  */
 record Kernel(Kind kind, List<Term> terms, List<Accumulation.Target> targets) {
     enum Kind {
-        /** Lists the rows for which all terms are true. */
+        /** Lists the rows for which the term is true. */
         SELECT,
+        /** Keeps those entries of such a list for whose rows the term is true. */
+        REFINE,
+        /** Lists a table's entries at the indexes that the term gives. */
+        LOOKUP,
         /** Writes each term to an output. */
         PROJECT,
         /** Folds each term into its target in the row's group. */
-        UPDATE
+        UPDATE,
+        /** The same for groups that are all in one page, with sums so small that narrow values cannot make them carry. */
+        UPDATE_FEW
     }
 
     /** The most distinct nodes in a loop, which keeps it well below the 8,000 bytes that HotSpot compiles. */

@@ -81,9 +81,10 @@ final class LoopWriter {
                 .jump(IF_ICMPGE);
         List<Value> values = shape.kernel().terms().stream().map(terms::compute).toList();
         switch (shape.kernel().kind()) {
-            case SELECT -> select(terms, values, rows, selected);
+            case SELECT, REFINE -> select(terms, values.get(0), rows, selected);
+            case LOOKUP -> lookUp(values.get(0), rows, selected);
             case PROJECT -> project(values);
-            case UPDATE -> update(values, rows, pages);
+            case UPDATE, UPDATE_FEW -> update(values, rows, pages);
         }
         method.visitIincInsn(Code.ROW, 1);
         method.visitJumpInsn(GOTO, top);
@@ -99,16 +100,27 @@ final class LoopWriter {
     }
 
     /** Always writes the row's number and advances only if it passed, so that no branch depends on the data. */
-    private void select(TermWriter terms, List<Value> conditions, int rows, int selected) {
-        code.variable(ALOAD, rows)
-                .variable(ILOAD, selected)
-                .variable(ILOAD, Code.ROW)
-                .op(IASTORE);
-        terms.pushIsKnownTo(conditions.get(0), true);
-        for (Value condition : conditions.subList(1, conditions.size())) {
-            terms.pushIsKnownTo(condition, true).op(LAND);
+    private void select(TermWriter terms, Value condition, int rows, int selected) {
+        code.variable(ALOAD, rows).variable(ILOAD, selected);
+        if (shape.kernel().kind() == Kernel.Kind.REFINE) {
+            code.variable(ALOAD, rows).variable(ILOAD, Code.ROW).op(IALOAD, IASTORE);
+        } else {
+            code.variable(ILOAD, Code.ROW).op(IASTORE);
         }
-        code.signBit().op(L2I).variable(ILOAD, selected).op(IADD).variable(ISTORE, selected);
+        terms.pushIsKnownTo(condition, true).signBit().op(L2I);
+        code.variable(ILOAD, selected).op(IADD).variable(ISTORE, selected);
+    }
+
+    private void lookUp(Value index, int entries, int all) {
+        int table = code.reserve();
+        fetches.add(() -> code.getFrameField("table", int[].class).variable(ASTORE, table));
+        int entry =
+                code.variable(ALOAD, table).push(index, false).op(L2I, IALOAD).keep(ISTORE);
+        code.variable(ALOAD, entries)
+                .variable(ILOAD, Code.ROW)
+                .variable(ILOAD, entry)
+                .op(IASTORE);
+        code.variable(ILOAD, all).variable(ILOAD, entry).op(IOR).variable(ISTORE, all);
     }
 
     private void project(List<Value> values) {
@@ -143,19 +155,25 @@ final class LoopWriter {
     }
 
     private void update(List<Value> values, int addresses, int pages) {
-        int address = code.variable(ALOAD, addresses)
+        boolean few = shape.kernel().kind() == Kernel.Kind.UPDATE_FEW;
+        int start = code.variable(ALOAD, addresses)
                 .variable(ILOAD, Code.ROW)
                 .op(IALOAD)
                 .keep(ISTORE);
-        code.variable(ALOAD, pages).variable(ILOAD, address).call(Address.class, "page", int.class);
-        int page = code.op(AALOAD).keep(ASTORE);
-        int start = code.variable(ILOAD, address)
-                .call(Address.class, "word", int.class)
-                .keep(ISTORE);
+        int page = code.reserve();
+        if (few) {
+            fetches.add(() -> code.variable(ALOAD, pages).op(ICONST_0, AALOAD).variable(ASTORE, page));
+        } else {
+            code.variable(ALOAD, pages).variable(ILOAD, start).call(Address.class, "page", int.class);
+            code.op(AALOAD).variable(ASTORE, page);
+            code.variable(ILOAD, start).call(Address.class, "word", int.class).variable(ISTORE, start);
+        }
         for (int i = 0; i < values.size(); i++) {
             Value value = values.get(i);
             Accumulation.Target target = shape.kernel().targets().get(i);
-            Accumulator accumulator = target.accumulator();
+            boolean cannotCarry =
+                    few && target.accumulator() == Accumulator.SUM && value.bits() <= GroupUpdate.NARROW_BITS;
+            Accumulator accumulator = cannotCarry ? Accumulator.ADD : target.accumulator();
             Supplier<Code> place = () -> code.variable(ALOAD, page)
                     .variable(ILOAD, start)
                     .constant(target.word())

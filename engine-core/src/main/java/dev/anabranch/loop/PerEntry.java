@@ -44,7 +44,9 @@ final class PerEntry {
             column[0] = input.index();
             return another || !input.type().isBytes();
         });
-        return unsuited || term.canFail() ? Optional.empty() : Optional.of(new PerEntry(term, column[0], workspace));
+        return unsuited || column[0] < 0 || term.canFail()
+                ? Optional.empty()
+                : Optional.of(new PerEntry(term, column[0], workspace));
     }
 
     @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.

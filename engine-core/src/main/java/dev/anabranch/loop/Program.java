@@ -110,14 +110,16 @@ final class Program {
     }
 
     private Optional<Term> shortcut(Term term) {
-        if (!term.anyNode(node -> node instanceof Term.Input)) {
-            return fold(term).map(value -> preset(value, term));
-        }
-        return PerEntry.of(term, workspace).map(perEntry -> fill(term, perEntry::evaluate));
+        return fold(term)
+                .map(value -> preset(value, term))
+                .or(() -> PerEntry.of(term, workspace).map(perEntry -> fill(term, perEntry::evaluate)));
     }
 
-    /** The value of a term without inputs. One that fails is left to fail for the rows that reach it. */
+    /** The value of a term, if it has no inputs. One that fails is left to fail for the rows that reach it. */
     private static Optional<Vector> fold(Term term) {
+        if (term.anyNode(node -> node instanceof Term.Input)) {
+            return Optional.empty();
+        }
         try {
             Projection once = new Projection(List.of(term), new Workspace(Long.MAX_VALUE), false);
             VectorBuffer value = new VectorBuffer(term.type());

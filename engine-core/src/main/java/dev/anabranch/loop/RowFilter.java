@@ -1,77 +1,134 @@
 package dev.anabranch.loop;
 
+import dev.anabranch.key.Sieve;
 import dev.anabranch.term.Term;
+import dev.anabranch.term.Terms;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Selector;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
- * Finds the rows for which a condition is true. The parts of an AND run in stages, each on the rows that the earlier
- * ones passed; when fused, a stretch of cheap parts is one stage without branches.
+ * Finds the rows for which a condition is true. The parts of an AND run in stages without branches, each on the rows
+ * that the earlier ones passed. Now and then it samples how many rows each stage rejects; it then runs the most
+ * rewarding first, and joins those that reject few into one loop. A part that can fail keeps its place, behind all
+ * that were written before it and ahead of all after.
  */
 public final class RowFilter {
-    private record Stage(Program program, LoopSite site) {}
+    private static final long ROWS_BEFORE_FIRST_SAMPLE = 8192;
+    private static final long ROWS_BETWEEN_SAMPLES = 1 << 19;
+
+    /** A stage that passes more than this saves less than a further pass over the rows costs. */
+    private static final double HIGH_PASS_RATE = 0.6;
+
+    private static final int MAX_PARTS_JOINED = 4;
 
     private final Workspace workspace;
-    private final Tiers<List<Stage>> tiers;
     private final Selector selector = new Selector();
+    private final List<FilterStage> movable = new ArrayList<>();
+    private final List<FilterStage> fixed = new ArrayList<>();
+    private final Map<List<Term>, FilterStage> joined = new HashMap<>();
+    private List<FilterStage> stages;
+    private long rowsUntilSample = ROWS_BEFORE_FIRST_SAMPLE;
     private int[] rows = Scratch.NO_INTS;
-    private int[] passed = Scratch.NO_INTS;
 
     /** Fuses once conditions of this shape have seen {@code fuseAfterRows} rows. */
     public RowFilter(Term condition, long fuseAfterRows) {
         workspace = new Workspace(fuseAfterRows);
         boolean isAnd = condition instanceof Term.Special special && special.construct() == Term.Construct.AND;
         List<Term> parts = isAnd ? condition.operands() : List.of(condition);
-        tiers = new Tiers<>(parts, workspace, fused -> stages(parts, fused));
-    }
-
-    private List<Stage> stages(List<Term> parts, boolean fused) {
-        List<Stage> stages = new ArrayList<>();
-        int start = 0;
-        for (int end = 1; end <= parts.size(); end++) {
-            if (end == parts.size() || !mayRunAhead(parts.get(end))) {
-                for (List<Term> stretch : Kernel.stretches(parts.subList(start, end), term -> term, fused)) {
-                    Program program = new Program(workspace, fused, true);
-                    List<Term> straight = stretch.stream().map(program::lower).toList();
-                    stages.add(new Stage(program, new LoopSite(Kernel.Kind.SELECT, straight, List.of())));
-                }
-                start = end;
+        List<Term> safe = parts.stream().takeWhile(part -> !part.canFail()).toList();
+        // Neighbours that read the same columns, like the two ends of a range, share their loads.
+        for (int start = 0, end = 1; start < safe.size(); start = end++) {
+            Set<Term> columns = inputsOf(safe.get(start));
+            while (end < safe.size()
+                    && end - start < MAX_PARTS_JOINED
+                    && inputsOf(safe.get(end)).equals(columns)) {
+                end++;
             }
+            movable.add(stageOf(safe.subList(start, end)));
         }
-        return stages;
+        parts.subList(safe.size(), parts.size()).forEach(part -> fixed.add(stageOf(List.of(part))));
+        stages = new ArrayList<>(movable);
+        stages.addAll(fixed);
     }
 
-    /** Whether a part is safe and cheap enough to run on rows that an earlier one rejects. */
-    private static boolean mayRunAhead(Term part) {
-        return !part.canFail() && !part.anyNode(node -> node.type().isBytes() || Branches.areNeededFor(node));
+    private static Set<Term> inputsOf(Term term) {
+        Set<Term> inputs = new HashSet<>();
+        term.forEachNode(node -> {
+            if (node instanceof Term.Input) {
+                inputs.add(node);
+            }
+        });
+        return inputs;
+    }
+
+    private FilterStage stageOf(List<Term> parts) {
+        return new FilterStage.OfCondition(
+                parts.size() == 1 ? parts.get(0) : Terms.logic(Term.Construct.AND, parts), workspace);
+    }
+
+    /** Also drops rows that fail a sieve, where that pays, unless that could decide whether an error is raised. */
+    public void add(int column, Sieve sieve) {
+        if (fixed.isEmpty()) {
+            movable.add(new FilterStage.OfSieve(column, sieve));
+        }
     }
 
     /** A view of the rows that pass, valid while the input is and until the next call. */
     public Batch apply(Batch batch) {
         int total = batch.rowCount();
         rows = Scratch.atLeast(rows, total);
+        if (rowsUntilSample <= 0 && movable.size() > 1 && total > 0) {
+            rearrange(batch);
+        }
+        rowsUntilSample -= total;
         Batch view = batch;
-        for (Stage stage : tiers.forBatch(total)) {
-            int count = view.rowCount();
-            boolean allSoFar = count == total;
-            passed = allSoFar ? passed : Scratch.atLeast(passed, count);
-            Frame frame = stage.site.frame();
-            frame.rows = allSoFar ? rows : passed;
-            workspace.release(0);
-            stage.site.run(stage.program.run(view), count);
-            if (frame.selected < count) {
-                for (int i = 0; !allSoFar && i < frame.selected; i++) {
-                    rows[i] = rows[passed[i]];
-                }
-                view = selector.select(batch, rows, frame.selected);
-            }
-            if (frame.selected == 0) {
-                break;
+        for (int i = 0; i < stages.size() && view.rowCount() > 0; i++) {
+            int kept = stages.get(i).narrow(view, rows, view.rowCount() < total);
+            if (kept < view.rowCount()) {
+                view = selector.select(batch, rows, kept);
             }
         }
         return view;
+    }
+
+    private void rearrange(Batch sample) {
+        rowsUntilSample = ROWS_BETWEEN_SAMPLES;
+        movable.forEach(stage -> stage.sample(sample, rows));
+        movable.sort(Comparator.comparingDouble(stage -> (stage.passRate() - 1) / stage.cost()));
+        stages = worthwhileStages();
+        stages.addAll(fixed);
+    }
+
+    private List<FilterStage> worthwhileStages() {
+        List<FilterStage> chosen = new ArrayList<>();
+        List<Term> parts = new ArrayList<>();
+        double passRate = 1;
+        for (FilterStage stage : movable) {
+            if (stage instanceof FilterStage.OfCondition test && test.cost() == 1) {
+                if (parts.isEmpty() || parts.size() == MAX_PARTS_JOINED || passRate <= HIGH_PASS_RATE) {
+                    parts.clear();
+                    passRate = 1;
+                    chosen.add(stage);
+                }
+                parts.add(test.condition);
+                passRate *= stage.passRate();
+                if (parts.size() > 1) {
+                    chosen.set(chosen.size() - 1, joined.computeIfAbsent(List.copyOf(parts), this::stageOf));
+                }
+            } else if (stage instanceof FilterStage.OfCondition || stage.passRate() <= HIGH_PASS_RATE) {
+                parts.clear();
+                chosen.add(stage);
+            }
+        }
+        joined.values().retainAll(new HashSet<>(chosen));
+        return chosen;
     }
 }

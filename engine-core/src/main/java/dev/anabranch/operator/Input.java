@@ -1,5 +1,6 @@
 package dev.anabranch.operator;
 
+import dev.anabranch.key.Sieve;
 import dev.anabranch.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,9 @@ public interface Input {
     default Step needOrDone() {
         return isFinished() ? Step.DONE : need();
     }
+
+    /** Says that rows whose value in this column fails the sieve are of no use. They may come all the same. */
+    default void offer(int column, Sieve sieve) {}
 
     /** Says that no more rows are needed, which stops the work that feeds this input. */
     void close();

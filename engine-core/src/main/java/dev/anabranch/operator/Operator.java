@@ -1,6 +1,8 @@
 package dev.anabranch.operator;
 
+import dev.anabranch.key.Sieve;
 import dev.anabranch.vector.Batch;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 
 /**
@@ -23,6 +25,9 @@ public interface Operator extends AutoCloseable {
      */
     default void spill() {}
 
+    /** Passes on what the operator above has {@linkplain Input#offer offered} for an output column. It may be ignored. */
+    default void onOffer(int column, Sieve sieve) {}
+
     /** Called when the lane leaves its worker, at the end of a slice or to wait. */
     default void pause() {}
 
@@ -37,9 +42,22 @@ public interface Operator extends AutoCloseable {
 
     /** An operator that turns each input batch into one output batch, which may be empty. */
     static Operator mapping(Input input, UnaryOperator<Batch> map) {
-        return () -> {
-            Batch batch = input.poll();
-            return batch == null ? input.needOrDone() : Step.emit(map.apply(batch));
+        return mapping(input, map, (sieve, column) -> {});
+    }
+
+    /** The same, for an operator that has a use for the sieves that it is {@linkplain #onOffer offered}. */
+    static Operator mapping(Input input, UnaryOperator<Batch> map, ObjIntConsumer<Sieve> useSieve) {
+        return new Operator() {
+            @Override
+            public Step step() {
+                Batch batch = input.poll();
+                return batch == null ? input.needOrDone() : Step.emit(map.apply(batch));
+            }
+
+            @Override
+            public void onOffer(int column, Sieve sieve) {
+                useSieve.accept(sieve, column);
+            }
         };
     }
 }

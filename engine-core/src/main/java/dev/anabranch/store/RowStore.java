@@ -28,6 +28,7 @@ public final class RowStore {
 
     private final RowLayout layout;
     private final int width;
+    private final int firstPageWords;
     private final MemoryAccount memory;
     private final TextPages ownText;
     private final List<TextPages> absorbedText = new ArrayList<>();
@@ -41,6 +42,12 @@ public final class RowStore {
     private long[] words = Scratch.NO_LONGS;
 
     public RowStore(RowLayout layout, MemoryAccount memory) {
+        this(layout, memory, FIRST_PAGE_WORDS);
+    }
+
+    /** A store whose first page has this many words, a power of two. */
+    public RowStore(RowLayout layout, MemoryAccount memory, int firstPageWords) {
+        this.firstPageWords = firstPageWords;
         this.layout = layout;
         this.memory = memory;
         width = layout.width();
@@ -77,7 +84,7 @@ public final class RowStore {
     public int allocate() {
         int last = pageCount - 1;
         if (last < 0 || wordsUsed[last] + width > pages[last].length) {
-            int length = Math.min(Address.PAGE_WORDS, last < 0 ? FIRST_PAGE_WORDS : 2 * pages[last].length);
+            int length = Math.min(Address.PAGE_WORDS, last < 0 ? firstPageWords : 2 * pages[last].length);
             addPage(memory.takeWords(Math.max(length, BitUtil.findNextPositivePowerOfTwo(width))), 0, ownText);
             last++;
         }

@@ -1,7 +1,6 @@
 package dev.anabranch.aggregate;
 
-import dev.anabranch.loop.Projection;
-import dev.anabranch.store.Address;
+import dev.anabranch.loop.Lookup;
 import dev.anabranch.term.Routine;
 import dev.anabranch.term.Term;
 import dev.anabranch.term.Terms;
@@ -25,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class GroupCache {
     private static final int MAX_ENTRIES = 1 << 16;
 
-    /** Filling the array pays once there have been this many rows per entry. */
-    private static final double ROWS_PER_ENTRY = 0.25;
+    /** Filling the array pays once there has been a row for this many entries. */
+    private static final int ENTRIES_PER_ROW = 4;
 
     /** The values that a key can have: {@code count} of them from {@code min}, or the codes of a dictionary. */
     private record Digit(@Nullable Dictionary dictionary, long min, int count) {}
@@ -36,8 +35,11 @@ final class GroupCache {
     private final Selector selector = new Selector();
     private List<Digit> digits = List.of();
     private long rowsSeen;
-    private @Nullable Projection indexOfKeys;
+    private @Nullable Lookup lookup;
+
+    /** The address of each index's group, or else the index's complement. */
     private int[] groups = Scratch.NO_INTS;
+
     private int[] addresses = Scratch.NO_INTS;
     private int[] missed = Scratch.NO_INTS;
 
@@ -48,38 +50,24 @@ final class GroupCache {
 
     /** The address of each row's group, valid until the next call. */
     int[] findOrAdd(Batch keys) {
-        Projection indexing = prepare(keys);
-        if (indexing == null) {
+        Lookup byIndex = prepare(keys);
+        if (byIndex == null) {
             return table.findOrAdd(keys);
         }
-        int count = keys.rowCount();
         Vector[] values = new Vector[keys.columnCount()];
         for (int i = 0; i < values.length; i++) {
             values[i] = digits.get(i).dictionary == null
                     ? keys.column(i)
                     : keys.column(i).codeVector();
         }
-        long[] indexes = (long[])
-                indexing.apply(Batch.of(count, values)).column(0).storage().values();
-        addresses = Scratch.atLeast(addresses, count);
-        if (lookUp(groups, indexes, count, addresses) < 0) {
-            fillMisses(keys, indexes);
+        addresses = Scratch.atLeast(addresses, keys.rowCount());
+        if (byIndex.apply(Batch.of(keys.rowCount(), values), groups, addresses)) {
+            fillMisses(keys);
         }
         return addresses;
     }
 
-    /** Returns a negative number if any row missed. */
-    private static int lookUp(int[] groups, long[] indexes, int count, int[] addresses) {
-        int all = 0;
-        for (int row = 0; row < count; row++) {
-            int address = groups[(int) indexes[row]];
-            addresses[row] = address;
-            all |= address;
-        }
-        return all;
-    }
-
-    private void fillMisses(Batch keys, long[] indexes) {
+    private void fillMisses(Batch keys) {
         missed = Scratch.atLeast(missed, keys.rowCount());
         int count = 0;
         for (int row = 0; row < keys.rowCount(); row++) {
@@ -88,14 +76,14 @@ final class GroupCache {
         }
         int[] found = table.findOrAdd(selector.select(keys, missed, count));
         for (int i = 0; i < count; i++) {
+            groups[~addresses[missed[i]]] = found[i];
             addresses[missed[i]] = found[i];
-            groups[(int) indexes[missed[i]]] = found[i];
         }
     }
 
-    /** How to compute these keys' indexes, or null if the table should be asked directly. */
-    private @Nullable Projection prepare(Batch keys) {
-        List<Digit> current = new ArrayList<>(keys.columnCount());
+    /** How to look these keys up, or null if the table should be asked directly. */
+    private @Nullable Lookup prepare(Batch keys) {
+        List<Digit> current = new ArrayList<>();
         long entries = 1;
         for (int i = 0; i < keys.columnCount(); i++) {
             Digit digit = digitOf(keys.column(i));
@@ -109,15 +97,13 @@ final class GroupCache {
             digits = current;
             forget();
         }
-        rowsSeen += keys.rowCount();
-        if (indexOfKeys == null
-                && !digits.isEmpty()
-                && (double) rowsSeen > ROWS_PER_ENTRY * (double) entries + keys.rowCount()) {
-            groups = Scratch.atLeast(groups, (int) entries);
-            Arrays.fill(groups, Address.NONE);
-            indexOfKeys = new Projection(List.of(index()), fuseAfterRows);
+        if (lookup == null && !digits.isEmpty() && rowsSeen * ENTRIES_PER_ROW > entries) {
+            groups = new int[(int) entries];
+            Arrays.setAll(groups, index -> ~index);
+            lookup = new Lookup(index(), fuseAfterRows);
         }
-        return indexOfKeys;
+        rowsSeen += keys.rowCount();
+        return lookup;
     }
 
     private static @Nullable Digit digitOf(Vector key) {
@@ -147,12 +133,12 @@ final class GroupCache {
             lowest += weight * digits.get(i).min;
             weight *= digits.get(i).count;
         }
-        return Terms.apply(Routine.SUBTRACT, Type.BIGINT, sum, Terms.bigint(lowest));
+        return lowest == 0 ? sum : Terms.apply(Routine.SUBTRACT, Type.BIGINT, sum, Terms.bigint(lowest));
     }
 
     /** Drops what it remembers, as it must when the table is cleared. */
     void forget() {
-        indexOfKeys = null;
+        lookup = null;
         rowsSeen = 0;
     }
 }

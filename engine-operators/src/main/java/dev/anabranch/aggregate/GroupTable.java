@@ -16,6 +16,9 @@ final class GroupTable {
     private static final long HASH_MASK = -1L << Integer.SIZE;
     private static final int FIRST_SLOTS = 64;
 
+    /** Groups that all lie in one page are updated by a quicker loop. */
+    private static final int FIRST_PAGE_WORDS = 1024;
+
     private final GroupStates states;
     private final MemoryAccount memory;
     private final RowStore store;
@@ -38,7 +41,9 @@ final class GroupTable {
         this.states = states;
         this.memory = memory;
         this.seed = seed;
-        store = new RowStore(states.layout(), memory);
+        store = states.keyCount() == 0
+                ? new RowStore(states.layout(), memory)
+                : new RowStore(states.layout(), memory, FIRST_PAGE_WORDS);
         hasher = KeyHasher.ofLeading(states.keyCount());
     }
 

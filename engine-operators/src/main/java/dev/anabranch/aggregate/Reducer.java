@@ -95,7 +95,7 @@ final class Reducer {
         Batch keys = batch.project(folding.keyColumns());
         int[] addresses = lookUp ? cache.findOrAdd(keys) : table.addAll(keys);
         if (batch.rowCount() > 0) {
-            update.apply(batch, addresses, groups().pages());
+            update.apply(batch, addresses, groups());
             updateExtremes(batch, addresses);
         }
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The partial groups that wait to be merged. Any lane may spill them meanwhile. Thread-safe. */
 final class SharedPartitions {
     /** Small partitions are merged together, up to about this many rows. */
-    private static final long BUNDLE_ROWS = 16_384;
+    private static final long BUNDLE_ROWS = 4096;
 
     /**
      * Partial groups among which are all the parts of each.

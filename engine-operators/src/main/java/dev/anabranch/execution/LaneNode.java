@@ -2,6 +2,7 @@ package dev.anabranch.execution;
 
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
+import dev.anabranch.key.Sieve;
 import dev.anabranch.operator.Input;
 import dev.anabranch.operator.LaneContext;
 import dev.anabranch.operator.LaneHandle;
@@ -81,6 +82,13 @@ final class LaneNode implements LaneContext, Input {
     @Override
     public Step need() {
         return need;
+    }
+
+    @Override
+    public void offer(int column, Sieve sieve) {
+        if (operator != null) {
+            operator.onOffer(column, sieve);
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.anabranch.join;
 
+import dev.anabranch.key.Sieve;
 import dev.anabranch.operator.Input;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
@@ -19,8 +20,9 @@ final class HashProbe implements Operator {
     private final Input input;
     private final RowStore store;
     private final JoinIndex index;
-    private final JoinIndex.Lookup lookup;
+    private final JoinIndex.Finder finder;
     private final int[] keyColumns;
+    private final int[] leftColumns;
     private final int batchRows;
     private final Matches matches;
     private final KeyMatcher matcher = new KeyMatcher();
@@ -40,10 +42,11 @@ final class HashProbe implements Operator {
         Schema right = join.right(context.inputSchema(1));
         store = table.rows();
         index = table.index();
-        lookup = index.newLookup();
+        finder = index.newFinder();
         keyColumns = left.indexesOf(join.leftKeys());
         batchRows = context.batchRows();
-        matches = new Matches(left.indexesOf(join.left(left).names()), table.columnsOf(right), right);
+        leftColumns = left.indexesOf(join.left(left).names());
+        matches = new Matches(leftColumns, table.columnsOf(right), right);
     }
 
     @Override
@@ -54,6 +57,7 @@ final class HashProbe implements Operator {
                 return building;
             }
             isBuilt = true;
+            index.newSieve().ifPresent(sieve -> input.offer(keyColumns[0], sieve));
         }
         if (!matches.hasMore()) {
             if (nextChain == chainCount) {
@@ -71,17 +75,24 @@ final class HashProbe implements Operator {
         return nextChain == chainCount ? input.need() : Step.YIELD;
     }
 
+    @Override
+    public void onOffer(int column, Sieve sieve) {
+        if (column < leftColumns.length) {
+            input.offer(leftColumns[column], sieve);
+        }
+    }
+
     private void lookUp(Batch next) {
         batch = next;
         keys = next.project(keyColumns);
         matches.ensureCapacity(next.rowCount());
         if (index.isUnique()) {
-            matches.count = lookup.find(keys, matches.leftRows, matches.rightRows);
+            matches.count = finder.find(keys, matches.leftRows, matches.rightRows);
             return;
         }
         rows = Scratch.atLeast(rows, next.rowCount());
         chains = Scratch.atLeast(chains, next.rowCount());
-        chainCount = lookup.find(keys, rows, chains);
+        chainCount = finder.find(keys, rows, chains);
         nextChain = 0;
     }
 

@@ -63,7 +63,7 @@ final class HashedIndex extends JoinIndex {
     }
 
     @Override
-    Lookup newLookup() {
+    Finder newFinder() {
         KeyHasher hasher = KeyHasher.ofLeading(keyCount);
         return (keys, rows, heads) -> listCandidates(hasher.hash(keys, seed), keys.rowCount(), rows, heads);
     }

@@ -2,6 +2,7 @@ package dev.anabranch.join;
 
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
+import dev.anabranch.key.Sieve;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.operator.SharedWork;
 import dev.anabranch.store.Address;
@@ -9,6 +10,7 @@ import dev.anabranch.store.RowStore;
 import dev.anabranch.vector.Batch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 import org.agrona.BitUtil;
 
@@ -17,7 +19,7 @@ abstract sealed class JoinIndex permits DenseIndex, HashedIndex {
     static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[].class);
 
     /** One lane's use of the index. */
-    interface Lookup {
+    interface Finder {
         /** Lists the rows that have a chain, with its head, and returns how many there are. */
         int find(Batch keys, int[] rows, int[] heads);
     }
@@ -35,7 +37,12 @@ abstract sealed class JoinIndex permits DenseIndex, HashedIndex {
     /** What has to be done before the first lookup. */
     abstract SharedWork building();
 
-    abstract Lookup newLookup();
+    abstract Finder newFinder();
+
+    /** A test of the one key that is much cheaper than finding its chain, if the index has such a thing. */
+    Optional<Sieve> newSieve() {
+        return Optional.empty();
+    }
 
     /** Whether every row of a chain has the key that was looked up. */
     abstract boolean isExact();

@@ -67,7 +67,10 @@ public record FilterDefinition(
         int[] columns = context.inputSchema(0).indexesOf(context.outputSchema().names());
         return lane -> {
             RowFilter filter = new RowFilter(term, context.fuseAfterRows());
-            return Operator.mapping(lane.input(0), batch -> filter.apply(batch).project(columns));
+            return Operator.mapping(
+                    lane.input(0),
+                    batch -> filter.apply(batch).project(columns),
+                    (sieve, column) -> filter.add(columns[column], sieve));
         };
     }
 }

@@ -83,6 +83,13 @@ public record ProjectDefinition(List<NamedExpression> outputs) implements Operat
         List<Term> terms = outputs.stream()
                 .map(output -> Binder.bind(output.expression(), context.inputSchema(0)))
                 .toList();
-        return lane -> Operator.mapping(lane.input(0), new Projection(terms, context.fuseAfterRows())::apply);
+        // A sieve below a term that can fail could decide whether its error is raised.
+        boolean passesSieves = terms.stream().noneMatch(Term::canFail);
+        return lane -> Operator.mapping(
+                lane.input(0), new Projection(terms, context.fuseAfterRows())::apply, (sieve, column) -> {
+                    if (passesSieves && terms.get(column) instanceof Term.Input source) {
+                        lane.input(0).offer(source.index(), sieve);
+                    }
+                });
     }
 }

@@ -13,14 +13,14 @@ public final class Timing {
         void run() throws Exception;
     }
 
-    /** Each contestant's median in milliseconds over some rounds, after warming up for a while. */
+    /** Each contestant's median in milliseconds over some rounds, after each has warmed up for a while. */
     public static double[] medians(Duration warmUp, int rounds, Contestant... contestants) throws Exception {
-        long start = System.nanoTime();
-        do {
-            for (Contestant contestant : contestants) {
+        for (Contestant contestant : contestants) {
+            long start = System.nanoTime();
+            do {
                 contestant.run();
-            }
-        } while (System.nanoTime() - start < warmUp.toNanos());
+            } while (System.nanoTime() - start < warmUp.toNanos());
+        }
         double[][] millis = new double[contestants.length][rounds];
         for (int round = 0; round < rounds; round++) {
             for (int i = 0; i < contestants.length; i++) {

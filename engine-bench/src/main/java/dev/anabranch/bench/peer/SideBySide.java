@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Times workloads on both engines, turn by turn. DuckDB gets the faster of its two copies of the tables. */
 public final class SideBySide {
-    private static final Duration WARM_UP = Duration.ofSeconds(3);
+    private static final Duration WARM_UP = Duration.ofSeconds(2);
     private static final int ROUNDS = 31;
 
     private final Options options;

@@ -1,0 +1,139 @@
+package dev.anabranch.join;
+
+import dev.anabranch.key.Sieve;
+import dev.anabranch.vector.Scratch;
+import dev.anabranch.vector.Vector;
+
+/**
+ * A set of integers from a narrow range, which also ranks its members. Each word holds 32 bits of the set under the
+ * rank of its first bit, so a key that is absent costs one read of a small array. Many threads may add keys, then one
+ * ranks them, and then many may read.
+ */
+final class KeyBitmap {
+    private static final int KEYS_PER_WORD = 32;
+    private static final int WORD_SHIFT = 5;
+
+    private final long min;
+    private final long range;
+    private final long[] words;
+
+    /** {@code words} are zero, at least {@link #wordsFor} the range, and a power of two in number. */
+    KeyBitmap(long min, long range, long[] words) {
+        this.min = min;
+        this.range = range;
+        this.words = words;
+    }
+
+    static int wordsFor(long range) {
+        return (int) (range / KEYS_PER_WORD + 1);
+    }
+
+    long[] words() {
+        return words;
+    }
+
+    /** Neighbouring keys often share a word, which is then written once. */
+    void add(long[] keys, int count) {
+        int word = 0;
+        long bits = 0;
+        for (int i = 0; i < count; i++) {
+            int offset = (int) (keys[i] - min);
+            if (offset >>> WORD_SHIFT != word) {
+                setBits(word, bits);
+                word = offset >>> WORD_SHIFT;
+                bits = 0;
+            }
+            bits |= 1L << (offset & (KEYS_PER_WORD - 1));
+        }
+        setBits(word, bits);
+    }
+
+    private void setBits(int word, long bits) {
+        if ((words[word] & bits) != bits) {
+            long unused = (long) JoinIndex.WORDS.getAndBitwiseOr(words, word, bits);
+        }
+    }
+
+    /** Ranks the keys, and returns how many there are. */
+    long rank() {
+        long keys = 0;
+        for (int word = 0, end = wordsFor(range); word < end; word++) {
+            long bits = words[word];
+            words[word] = (keys << Integer.SIZE) | bits;
+            keys += Long.bitCount(bits);
+        }
+        return keys;
+    }
+
+    /** How many keys are smaller than one that is present. */
+    int rankOf(long key) {
+        int offset = (int) (key - min);
+        long word = words[offset >>> WORD_SHIFT];
+        return (int) (word >>> Integer.SIZE) + Integer.bitCount((int) word & ((1 << offset) - 1));
+    }
+
+    /** Whether a key that has passed a sieve is really present. */
+    boolean isInRange(long key) {
+        long offset = key - min;
+        return offset >= 0 && offset < range;
+    }
+
+    /**
+     * A test for one lane. To save a range check it wraps keys around the bitmap, so one that is out of range may pass.
+     * NULL never does.
+     */
+    Sieve newSieve() {
+        return new Sieve() {
+            private long[] keys = Scratch.NO_LONGS;
+
+            @Override
+            public int keep(Vector values, int count, int[] rows) {
+                int[] selection = values.selection();
+                int found;
+                if (values.codes() == null
+                        && !values.isConstant()
+                        && values.storage().values() instanceof int[] narrow) {
+                    found = selection == null
+                            ? list(narrow, values.offset(), count, rows)
+                            : list(narrow, values.offset(), selection, count, rows);
+                } else {
+                    keys = Scratch.atLeast(keys, count);
+                    values.readLongs(count, keys);
+                    found = list(keys, count, rows);
+                }
+                return values.mayHaveNulls() ? HashBuild.dropNulls(values, rows, found) : found;
+            }
+        };
+    }
+
+    private static int bitAt(long[] words, int offset) {
+        return ((int) words[(offset >>> WORD_SHIFT) & (words.length - 1)] >>> offset) & 1;
+    }
+
+    private int list(int[] keys, int base, int count, int[] rows) {
+        int found = 0;
+        for (int row = 0; row < count; row++) {
+            rows[found] = row;
+            found += bitAt(words, keys[base + row] - (int) min);
+        }
+        return found;
+    }
+
+    private int list(int[] keys, int base, int[] selection, int count, int[] rows) {
+        int found = 0;
+        for (int row = 0; row < count; row++) {
+            rows[found] = row;
+            found += bitAt(words, keys[base + selection[row]] - (int) min);
+        }
+        return found;
+    }
+
+    private int list(long[] keys, int count, int[] rows) {
+        int found = 0;
+        for (int row = 0; row < count; row++) {
+            rows[found] = row;
+            found += bitAt(words, (int) (keys[row] - min));
+        }
+        return found;
+    }
+}
