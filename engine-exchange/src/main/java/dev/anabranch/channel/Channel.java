@@ -16,6 +16,9 @@ final class Channel {
     /** The extra packets that breaking one deadlock allows. */
     private static final int GRANT_PACKETS = 16;
 
+    /** Markers are tiny, so they may fill a channel to this many times its depth. */
+    private static final int MARKER_DEPTHS = 4;
+
     private static final int QUEUE_CHUNK = 16;
 
     final LaneHandle producer;
@@ -64,6 +67,10 @@ final class Channel {
         return hasRoom() || grant.get() > 0 || closed;
     }
 
+    boolean hasRoomForMarker() {
+        return backlog() < (long) MARKER_DEPTHS * depth;
+    }
+
     /** Whether the consumer has something to act on: a parcel, or the end. */
     boolean hasNews() {
         return backlog() > 0 || ended;
@@ -79,9 +86,9 @@ final class Channel {
         grant.set(GRANT_PACKETS);
     }
 
-    /** By the producer: uses one packet of the grant, and returns whether it was the first. */
+    /** By the producer: uses one packet of the grant, if any is left, and returns whether it was the first. */
     boolean spendGrant() {
-        return grant.getAndDecrement() == GRANT_PACKETS;
+        return grant.getAndUpdate(left -> Math.max(0, left - 1)) == GRANT_PACKETS;
     }
 
     /** By the producer, on finding room. */
@@ -137,10 +144,10 @@ final class Channel {
         return parcel;
     }
 
-    /** By the consumer: no more needed. */
+    /** By the consumer: no more needed. A producer that has ended its data may still be writing, and is left alone. */
     void close() {
         closed = true;
-        if (openChannelsOfProducer.decrementAndGet() == 0) {
+        if (!ended && openChannelsOfProducer.decrementAndGet() == 0) {
             producer.dismiss();
         } else {
             producer.wakeIfWaitIsOver();

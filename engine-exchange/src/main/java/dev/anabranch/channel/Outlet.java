@@ -143,15 +143,23 @@ final class Outlet {
         pinned = true;
     }
 
-    /** Tells every channel that the split has ended; returns false if its last packet has to wait for room. */
-    boolean tryLeaveSplit() {
+    /** Tells every channel that the split has ended; or returns false and lists the channels that it waits for. */
+    boolean tryLeaveSplit(ChannelWait room) {
+        // Splits without rows would otherwise pile up markers without end for a consumer that has stopped.
+        for (Channel channel : channels) {
+            if (!channel.hasRoomForMarker() && !channel.accepts()) {
+                room.add(channel);
+                return false;
+            }
+        }
         boolean lastPacketTells = packet != null;
         if (!trySend(true)) {
+            addCandidatesTo(room);
             return false;
         }
         for (int i = 0; i < channels.length; i++) {
-            if (!(i == first && lastPacketTells) && !channels[i].isClosed()) {
-                channels[i].send(new Parcel.Marker(split, i == first));
+            if (i != first || !lastPacketTells) {
+                exchange.deliver(new Parcel.Marker(split, i == first), channels[i]);
             }
         }
         pinned = false;

@@ -164,6 +164,21 @@ public final class RunningExchange implements OperatorFactory {
             parcel = new Parcel.Receipt(spiller.write(packet.rows), packet.split(), packet.endsSplit());
             packets.recycle(packet);
         }
+        overflow(parcel, channel);
+    }
+
+    /** Hands a marker to a channel that has room for one or accepts a packet. */
+    void deliver(Parcel.Marker marker, Channel channel) {
+        if (channel.isClosed()) {
+            return;
+        } else if (channel.hasRoomForMarker()) {
+            channel.send(marker);
+        } else {
+            overflow(marker, channel);
+        }
+    }
+
+    private void overflow(Parcel parcel, Channel channel) {
         if (channel.spendGrant()) {
             traffic.recordStall(settings.clock().getAsLong() - channel.grantedAtNanos());
         }

@@ -65,10 +65,8 @@ final class Sender implements Operator {
 
     private Step leaveSplit() {
         for (int i = inSplit.nextSetBit(0); i >= 0; i = inSplit.nextSetBit(i + 1)) {
-            if (outlets[i].tryLeaveSplit()) {
+            if (outlets[i].tryLeaveSplit(room)) {
                 inSplit.clear(i);
-            } else {
-                outlets[i].addCandidatesTo(room);
             }
         }
         return room.isEmpty() ? Step.YIELD : room.step();
