@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ public final class Engine implements AutoCloseable {
         random = builder.seed == null ? new SplittableRandom() : new SplittableRandom(builder.seed);
         RunQueue queue = builder.laneChooser == null ? RunQueue.fair() : RunQueue.chosenBy(builder.laneChooser);
         resources = new EngineResources(
-                new Scheduler(workers, queue, builder.clock, builder.slice.toNanos()),
+                new Scheduler(workers, queue, builder.clock, builder.slice.toNanos(), builder.whenIdle),
                 MemoryAccount.budget(builder.memoryBudget),
                 new SpillSpace(
                         builder.spillDevices, Math.max(1, Math.min(MAX_SPILL_FILES, workers)), builder.diskQuota),
@@ -116,6 +117,7 @@ public final class Engine implements AutoCloseable {
         private LongSupplier clock = System::nanoTime;
         private @Nullable Long seed;
         private @Nullable IntUnaryOperator laneChooser;
+        private BooleanSupplier whenIdle = () -> false;
 
         private Builder() {}
 
@@ -183,6 +185,16 @@ public final class Engine implements AutoCloseable {
          */
         public Builder laneChooser(IntUnaryOperator chooser) {
             laneChooser = Objects.requireNonNull(chooser);
+            return this;
+        }
+
+        /**
+         * Runs an action on a thread that has found no runnable lane, which sleeps unless it returns true. With no
+         * workers, that is where a simulation completes a source's future, or throws to the reader because
+         * nothing is left that could wake a lane.
+         */
+        public Builder whenIdle(BooleanSupplier action) {
+            whenIdle = Objects.requireNonNull(action);
             return this;
         }
 

@@ -5,18 +5,21 @@ import dev.anabranch.operator.Step;
 import dev.anabranch.operator.Wait;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A task as the scheduler sees it: queued, running, parked or ended. */
 public final class Lane implements LaneHandle {
     final LaneGroup group;
     final ParkState parking = new ParkState();
     final Task task;
+    private final int number;
 
     // Guarded by the lock of the wait graph.
     boolean waitsForReader;
     long lastSearch;
 
-    Lane(LaneGroup group, Task task) {
+    Lane(LaneGroup group, int number, Task task) {
+        this.number = number;
         this.group = group;
         this.task = task;
     }
@@ -72,6 +75,17 @@ public final class Lane implements LaneHandle {
         List<LaneHandle> awaited = new ArrayList<>();
         wait.forEachAwaited(awaited::add);
         return this + " waits (" + wait.reason() + ")" + (awaited.isEmpty() ? "" : " for " + awaited);
+    }
+
+    /** The same in every run, so that a set of lanes is woken in an order that a seeded run repeats. */
+    @Override
+    public int hashCode() {
+        return 31 * Long.hashCode(group.id) + number;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.anabranch.schedule;
 import dev.anabranch.operator.Wait;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The lanes of one query: they share one allowance of CPU and one wait graph. */
@@ -10,6 +11,7 @@ public final class LaneGroup {
     final Scheduler scheduler;
     final WaitGraph waits;
     final long id;
+    private final AtomicInteger laneCount = new AtomicInteger();
 
     // Guarded by the scheduler's lock.
     final Deque<Lane> runnable = new ArrayDeque<>();
@@ -23,7 +25,7 @@ public final class LaneGroup {
 
     /** A lane that does nothing until it is started. */
     public Lane newLane(Task task) {
-        return new Lane(this, task);
+        return new Lane(this, laneCount.getAndIncrement(), task);
     }
 
     /** Says what the query's reader waits for, having run dry, or with null that it no longer does. */

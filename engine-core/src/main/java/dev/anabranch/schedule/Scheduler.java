@@ -14,13 +14,16 @@ public final class Scheduler implements AutoCloseable {
     private final RunQueue queue;
     private final LongSupplier clock;
     private final long sliceNanos;
+    private final BooleanSupplier whenIdle;
     private final List<Thread> workers = new ArrayList<>();
     private final Deque<Sleeper> idle = new ArrayDeque<>();
     private final ThreadLocal<Boolean> runsLanes = new ThreadLocal<>();
     private final AtomicLong groupIds = new AtomicLong();
     private volatile boolean closed;
 
-    public Scheduler(int workerCount, RunQueue queue, LongSupplier clock, long sliceNanos) {
+    /** {@code whenIdle} is asked, under no lock, by a thread that finds no runnable lane; true means look again. */
+    public Scheduler(int workerCount, RunQueue queue, LongSupplier clock, long sliceNanos, BooleanSupplier whenIdle) {
+        this.whenIdle = whenIdle;
         this.queue = queue;
         this.clock = clock;
         this.sliceNanos = sliceNanos;
@@ -88,7 +91,7 @@ public final class Scheduler implements AutoCloseable {
                 boolean leaving = done.getAsBoolean() || Thread.currentThread().isInterrupted();
                 lane = next(lane, again, clock.getAsLong() - start, leaving ? null : sleeper);
             }
-            if (!done.getAsBoolean()) {
+            if (!done.getAsBoolean() && !Thread.currentThread().isInterrupted() && !whenIdle.getAsBoolean()) {
                 sleeper.sleep(mostNanos, true);
             }
         } finally {
