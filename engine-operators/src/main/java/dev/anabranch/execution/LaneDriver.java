@@ -58,7 +58,8 @@ final class LaneDriver implements Task {
     public Step runSlice(long startNanos, long sliceNanos) {
         try {
             query.checkDeadline(startNanos);
-            if (nodes.isEmpty() && !isStopping()) {
+            // Even a dismissed lane opens, since only closing its receivers lets the lanes that feed it stop.
+            if (nodes.isEmpty() && !query.isStopping()) {
                 open();
             }
             Step outcome = work(startNanos, sliceNanos);

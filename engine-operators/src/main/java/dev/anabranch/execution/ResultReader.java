@@ -18,6 +18,19 @@ import org.jspecify.annotations.Nullable;
  * pauses holds no worker. One thread at a time reads; any thread may release it.
  */
 public final class ResultReader implements LaneHandle {
+    /** Over only when the query has ended, which every wait of the reader's looks for. */
+    private static final Wait END = new Wait() {
+        @Override
+        public WaitReason reason() {
+            return WaitReason.NO_PACKET;
+        }
+
+        @Override
+        public boolean isOver() {
+            return false;
+        }
+    };
+
     private final QueryRun query;
     private final NodeRun node;
     private final Consumer<QueryRun> onRelease;
@@ -111,7 +124,8 @@ public final class ResultReader implements LaneHandle {
 
     /** The rows are complete only if every lane has also closed without a failure. */
     private void finish() {
-        query.await(() -> false, sleeper);
+        // Lanes that are still writing may deadlock, which is broken only for a reader that waits.
+        awaitRows(END);
         release();
         Throwable failure = query.failure();
         if (failure != null) {

@@ -20,6 +20,7 @@ final class Scan implements Operator {
     private final List<Split> splits;
     private final AtomicInteger claimed;
     private final @Nullable OrderCheck orderCheck;
+    private final @Nullable OrderCheck acrossSplits;
     private final int batchRows;
     private int split;
     private @Nullable SplitReader reader;
@@ -34,12 +35,14 @@ final class Scan implements Operator {
             List<Split> splits,
             AtomicInteger claimed,
             @Nullable OrderCheck orderCheck,
+            @Nullable OrderCheck acrossSplits,
             int batchRows) {
         this.producer = "the source " + source;
         this.columns = columns;
         this.splits = splits;
         this.claimed = claimed;
         this.orderCheck = orderCheck;
+        this.acrossSplits = acrossSplits;
         this.batchRows = batchRows;
     }
 
@@ -57,6 +60,9 @@ final class Scan implements Operator {
         Batch batch = reader.next();
         if (batch == null) {
             close();
+            if (acrossSplits != null && orderCheck != null) {
+                acrossSplits.checkSplit(split, orderCheck);
+            }
             return new Step.SplitBoundary(split, true);
         } else if (batch.rowCount() == 0) {
             return Step.YIELD;

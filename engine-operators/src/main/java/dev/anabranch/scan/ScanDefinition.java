@@ -84,11 +84,12 @@ public record ScanDefinition(
         List<Split> splits = List.copyOf(source.splits(new ScanRequest(table, columns, filters, context.batchRows())));
         AtomicInteger claimed = new AtomicInteger();
         List<SortKey> order = checksOrder ? gives(List.of()).order() : List.of();
+        OrderCheck acrossSplits = order.isEmpty() ? null : new OrderCheck(source.name(), columns, order);
         return new OperatorFactory() {
             @Override
             public Operator open(LaneContext lane) {
                 OrderCheck check = order.isEmpty() ? null : new OrderCheck(source.name(), columns, order);
-                return new Scan(source.name(), columns, splits, claimed, check, context.batchRows());
+                return new Scan(source.name(), columns, splits, claimed, check, acrossSplits, context.batchRows());
             }
 
             @Override
