@@ -1,0 +1,175 @@
+package dev.anabranch.bench.simulate;
+
+import dev.anabranch.Engine;
+import dev.anabranch.Plan;
+import dev.anabranch.Query;
+import dev.anabranch.QueryOptions;
+import dev.anabranch.bench.simulate.Verdict.Kind;
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.TableSource;
+import dev.anabranch.type.Schema;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Row;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One random query in random surroundings, all decided by one seed. */
+final class SimulatedRun {
+    private static final long NO_LIMIT = Long.MAX_VALUE;
+    private static final Schema NO_COLUMNS = Schema.of();
+
+    private final Dice dice;
+    private final Surroundings calm = Surroundings.calm();
+    private final Surroundings surroundings;
+    private final Twins plan;
+    private final long rowLimit;
+    private final long memoryLimit;
+    private final long diskQuota;
+    private final QueryOptions options;
+    private final List<Row> rows = new ArrayList<>();
+    private Kind kind = Kind.ANSWERED;
+    private String problem = "";
+
+    SimulatedRun(long seed, QueryOptions base) {
+        dice = new Dice(seed);
+        surroundings = Surroundings.random(dice);
+        plan = new RandomPlans(dice, surroundings, calm).next();
+        rowLimit = dice.oneIn(8) ? dice.upTo(60) - 1 : NO_LIMIT;
+        memoryLimit = dice.oneIn(6) ? (long) dice.between(4, 24) * MemoryAccount.PAGE_BYTES : NO_LIMIT;
+        diskQuota = dice.oneIn(30) ? dice.upTo(4000) : NO_LIMIT;
+        int lanes = dice.between(1, 4);
+        options = (dice.oneIn(3) ? base.withMaxLanes(lanes) : base.withForcedLanes(lanes))
+                .withBatchRows(dice.upTo(32))
+                .withPageBytes(8 * dice.upTo(32))
+                .withChannelDepth(dice.upTo(3))
+                .withOverflowAllowance(dice.oneIn(3) ? dice.upTo(1 << 16) : 0)
+                .withMemoryLimit(memoryLimit);
+    }
+
+    Verdict run() {
+        QueryProfile profile;
+        try (Engine engine = surroundings.engine().diskQuota(diskQuota).build()) {
+            Query query = engine.start(
+                    rowLimit == NO_LIMIT ? plan.parallel() : plan.parallel().limit(rowLimit), options);
+            try (query) {
+                surroundings.mayCancel(query);
+                judge(query, read(engine, query));
+            }
+            profile = query.profile();
+            if (engine.memoryInUse() != 0 || engine.diskInUse() != 0) {
+                fail(
+                        Kind.LEAK,
+                        engine.memoryInUse() + " bytes of memory and " + engine.diskInUse() + " of disk are left");
+            }
+        } catch (Surroundings.Hang hang) {
+            return new Verdict(Kind.HANG, false, "closing hangs: " + hang.getMessage() + "\n" + problem);
+        }
+        if (surroundings.openHandles() != 0) {
+            fail(Kind.LEAK, surroundings.openHandles() + " readers or spill files are left open");
+        }
+        boolean spilled =
+                profile.nodes().stream().anyMatch(node -> node.spilledPages() > 0 && node.counter("deadlocks") > 0);
+        return new Verdict(kind, spilled, kind.isClean() ? "" : problem + "\n" + profile);
+    }
+
+    /** Reads the rows, stalling now and then, and returns what was thrown instead of the last. */
+    private @Nullable Throwable read(Engine engine, Query query) {
+        int stalls = dice.oneIn(3) ? dice.between(1, 3) : 0;
+        try {
+            if (stalls > 0 && dice.oneIn(2)) {
+                stall(engine, query);
+            }
+            for (Row row : query.rows()) {
+                rows.add(row);
+                if (stalls > 0 && dice.oneIn(10)) {
+                    stalls--;
+                    stall(engine, query);
+                }
+            }
+            return null;
+        } catch (RuntimeException | Error thrown) {
+            return thrown;
+        }
+    }
+
+    /** Reads another query for a while, which drives this one's lanes although its reader is not asking. */
+    private void stall(Engine engine, Query query) {
+        long before = deadlocksBroken(query);
+        Iterator<Batch> emptyBatches =
+                Collections.nCopies(dice.upTo(400), Batch.of(0)).iterator();
+        TableSource slow = new TableSource() {
+            @Override
+            public Schema schema() {
+                return NO_COLUMNS;
+            }
+
+            @Override
+            public List<Split> splits(ScanRequest request) {
+                return List.of(() -> () -> emptyBatches.hasNext() ? emptyBatches.next() : null);
+            }
+        };
+        try (Query other = engine.start(Plan.scan(slow))) {
+            other.toList();
+        }
+        if (deadlocksBroken(query) != before) {
+            fail(Kind.WRONG, "a channel was allowed to overflow while the reader was not asking for rows");
+        }
+    }
+
+    private static long deadlocksBroken(Query query) {
+        return query.profile().nodes().stream()
+                .mapToLong(node -> node.counter("deadlocks"))
+                .sum();
+    }
+
+    private void judge(Query query, @Nullable Throwable failure) {
+        if (failure instanceof Surroundings.Hang) {
+            fail(Kind.HANG, failure.getMessage() + "\n" + String.join("\n", query.describeWaits()));
+            return;
+        }
+        String fault = serialAnswer().faultIn(rows, failure == null);
+        if (fault != null) {
+            fail(Kind.WRONG, fault);
+        } else if (failure != null) {
+            judgeFailure(failure);
+        } else if (surroundings.causedFailure()) {
+            fail(Kind.WRONG, "an injected fault never reached the reader");
+        } else if (surroundings.written() != calm.written()) {
+            fail(Kind.WRONG, surroundings.written() + " rows were written instead of " + calm.written());
+        }
+    }
+
+    private void judgeFailure(Throwable failure) {
+        if (surroundings.explains(failure)) {
+            fail(Kind.STOPPED, "");
+        } else if ((memoryLimit != NO_LIMIT && Surroundings.isOf(ErrorCategory.OUT_OF_MEMORY, failure))
+                || (diskQuota != NO_LIMIT && Surroundings.isOf(ErrorCategory.SPILL_FAILED, failure))) {
+            fail(Kind.OVER_LIMIT, "");
+        } else {
+            fail(Kind.WRONG, "the reader got " + Simulation.traceOf(failure));
+        }
+    }
+
+    private Answer serialAnswer() {
+        try (Engine engine = calm.engine().slice(Duration.ofDays(1)).build();
+                Query query = engine.start(plan.serial(), engine.options().withBatchRows(256))) {
+            return Answer.of(plan, query.toList(), rowLimit);
+        }
+    }
+
+    /** The first thing that is not clean stands. */
+    private void fail(Kind newKind, String newProblem) {
+        if (kind.isClean()) {
+            kind = newKind;
+            problem = newProblem;
+        }
+    }
+}
