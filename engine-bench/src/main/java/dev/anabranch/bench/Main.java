@@ -2,6 +2,7 @@ package dev.anabranch.bench;
 
 import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.peer.SideBySide;
+import dev.anabranch.bench.simulate.Simulation;
 import dev.anabranch.bench.tpch.TpchData;
 import dev.anabranch.bench.tpch.TpchQueries;
 import java.io.PrintStream;
@@ -14,6 +15,7 @@ public final class Main {
 
               demo                a short tour with results and profiles
               compare tpch        TPC-H queries as plans, beside DuckDB
+              simulate --runs N   random plans under seeded schedules and faults
               jmh [JMH OPTIONS]   the same workloads under JMH
 
             options: --only a,b  --scale N  --seed N  --workers N  --lanes N
@@ -39,6 +41,7 @@ public final class Main {
     static boolean run(Options options, PrintStream out) throws Exception {
         return switch (options.command()) {
             case "demo" -> new Demo(options, out).run();
+            case "simulate" -> new Simulation(options, out).run();
             case "compare tpch" -> {
                 TpchData data = new TpchData(options.scale(1));
                 yield new SideBySide(options, out).run(options.select(TpchQueries.all(data, options.seed())));
