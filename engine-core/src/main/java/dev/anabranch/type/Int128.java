@@ -63,14 +63,31 @@ public final class Int128 {
     }
 
     public void setProduct(long aHigh, long aLow, long bHigh, long bLow) {
+        requireFit(trySetProduct(aHigh, aLow, bHigh, bLow));
+    }
+
+    /** Like {@link #setProduct}, but a product beyond 128 bits becomes the nearest value within them. */
+    public void setSaturatedProduct(long aHigh, long aLow, long bHigh, long bLow) {
+        if (!trySetProduct(aHigh, aLow, bHigh, bLow)) {
+            long sign = (aHigh ^ bHigh) >> 63;
+            set(Long.MAX_VALUE ^ sign, ~sign);
+        }
+    }
+
+    private boolean trySetProduct(long aHigh, long aLow, long bHigh, long bLow) {
         if (fitsLong(aHigh, aLow) && fitsLong(bHigh, bLow)) {
             set(Math.multiplyHigh(aLow, bLow), aLow * bLow);
         } else if (magnitudeBits(aHigh, aLow) + magnitudeBits(bHigh, bLow) < 127) {
             long unsignedCarry = Math.multiplyHigh(aLow, bLow) + ((aLow >> 63) & bLow) + ((bLow >> 63) & aLow);
             set(unsignedCarry + aHigh * bLow + aLow * bHigh, aLow * bLow);
         } else {
-            set(toBigInteger(aHigh, aLow).multiply(toBigInteger(bHigh, bLow)));
+            BigInteger product = toBigInteger(aHigh, aLow).multiply(toBigInteger(bHigh, bLow));
+            if (product.bitLength() >= 128) {
+                return false;
+            }
+            set(product);
         }
+        return true;
     }
 
     private static int magnitudeBits(long high, long low) {

@@ -5,6 +5,9 @@ import dev.anabranch.error.QueryException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -32,8 +35,7 @@ public final class JavaValues {
         } else if (value instanceof Double || value instanceof Float) {
             return Type.DOUBLE;
         } else if (value instanceof BigDecimal decimal) {
-            int scale = Math.max(0, decimal.scale());
-            return Type.decimal(Math.max(1, Math.max(0, decimal.precision() - decimal.scale()) + scale), scale);
+            return typeOfDecimal(decimal);
         } else if (value instanceof LocalDate) {
             return Type.DATE;
         } else if (value instanceof LocalDateTime) {
@@ -49,6 +51,17 @@ public final class JavaValues {
                         + " LocalDate, LocalDateTime, String or byte[]");
     }
 
+    private static Type typeOfDecimal(BigDecimal decimal) {
+        int scale = Math.max(0, decimal.scale());
+        long whole = decimal.signum() == 0 ? 0 : Math.max(0, (long) decimal.precision() - decimal.scale());
+        if (whole + scale > Type.MAX_PRECISION) {
+            throw new QueryException(
+                    ErrorCategory.INVALID_VALUE,
+                    decimal + " has more than the 38 digits of a DECIMAL; round it or use a double");
+        }
+        return Type.decimal(Math.max(1, (int) whole + scale), scale);
+    }
+
     /** The word for a value of a type that is not bytes or DECIMAL. Refuses what the type cannot hold exactly. */
     public static long toWord(Type type, Object value) {
         Type given = typeOf(value);
@@ -59,7 +72,11 @@ public final class JavaValues {
             return switch (type.kind()) {
                 case BOOLEAN -> (Boolean) value ? 1 : 0;
                 case INT -> Math.toIntExact(((Number) value).longValue());
-                case DOUBLE -> Double.doubleToRawLongBits(((Number) value).doubleValue());
+                case DOUBLE ->
+                    Double.doubleToRawLongBits(
+                            given.isDouble()
+                                    ? ((Number) value).doubleValue()
+                                    : toDoubleExact(((Number) value).longValue()));
                 case DATE -> Math.toIntExact(((LocalDate) value).toEpochDay());
                 case TIMESTAMP -> toMicros((LocalDateTime) value);
                 default -> ((Number) value).longValue();
@@ -69,13 +86,25 @@ public final class JavaValues {
         }
     }
 
+    private static double toDoubleExact(long value) {
+        double nearest = (double) value;
+        if (nearest == 0x1p63 || (long) nearest != value) {
+            throw doesNotFit(Type.DOUBLE, value);
+        }
+        return nearest;
+    }
+
     private static long toMicros(LocalDateTime time) {
         if (!time.equals(time.truncatedTo(ChronoUnit.MICROS))) {
             throw new QueryException(
                     ErrorCategory.INVALID_VALUE, time + " is finer than a TIMESTAMP; truncate it to microseconds");
         }
+        // Before 1970 it counts back from the next second, since the start of the earliest one does not fit.
         long seconds = time.toEpochSecond(ZoneOffset.UTC);
-        return Math.addExact(Math.multiplyExact(seconds, MICROS_PER_SECOND), time.getLong(ChronoField.MICRO_OF_SECOND));
+        long borrowed = seconds < 0 ? 1 : 0;
+        return Math.addExact(
+                Math.multiplyExact(seconds + borrowed, MICROS_PER_SECOND),
+                time.getLong(ChronoField.MICRO_OF_SECOND) - borrowed * MICROS_PER_SECOND);
     }
 
     /** The digits of a decimal or integer at a DECIMAL type's scale. Refuses to round. */
@@ -95,11 +124,26 @@ public final class JavaValues {
         return decimal.setScale(type.scale(), RoundingMode.UNNECESSARY).unscaledValue();
     }
 
+    /** The bytes of a VARBINARY, or the UTF-8 of a VARCHAR. Refuses text that is not Unicode. */
     public static byte[] toBytes(Type type, Object value) {
         if (!typeOf(value).equals(type)) {
             throw mismatch(type, value);
         }
-        return value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) value;
+        return value instanceof String text ? toUtf8(text) : (byte[]) value;
+    }
+
+    private static byte[] toUtf8(String text) {
+        try {
+            ByteBuffer encoded = StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(text.toCharArray()));
+            byte[] bytes = new byte[encoded.remaining()];
+            encoded.get(bytes);
+            return bytes;
+        } catch (CharacterCodingException e) {
+            throw new QueryException(
+                    ErrorCategory.INVALID_VALUE,
+                    "text with half of a surrogate pair is not Unicode; repair it or use VARBINARY",
+                    e);
+        }
     }
 
     /** The Java object for a value of a fixed-width type, given as 128 bits. */
@@ -139,7 +183,8 @@ public final class JavaValues {
 
     private static QueryException mismatch(Type type, Object value) {
         return new QueryException(
-                ErrorCategory.INVALID_VALUE, "a " + value.getClass().getSimpleName() + " is not a value of " + type);
+                ErrorCategory.INVALID_VALUE,
+                type + " cannot hold a value of the class " + value.getClass().getSimpleName());
     }
 
     private static QueryException doesNotFit(Type type, Object value) {
