@@ -5,7 +5,8 @@ public enum Limits {
     COLUMNS(3_000, "columns in one row"),
     PLAN_DEPTH(500, "levels in a plan"),
     PLAN_NODES(10_000, "nodes in a plan"),
-    EXPRESSION_DEPTH(200, "levels in an expression"),
+    /** Compiling recurses through up to four terms a level, which must fit a 512 KB stack. */
+    EXPRESSION_DEPTH(100, "levels in an expression"),
     EXPRESSION_NODES(1_000_000, "nodes in an expression"),
     BATCH_ROWS(1 << 20, "rows in a batch"),
     LANES(512, "lanes"),

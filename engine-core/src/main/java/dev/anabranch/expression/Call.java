@@ -79,7 +79,8 @@ public final class Call implements Expression {
 
     private boolean needsParentheses(Expression operand) {
         if (!(operand instanceof Call call)) {
-            return false;
+            // Two minus signs in a row would read as a comment.
+            return operation == Operation.NEGATE && operand instanceof Literal;
         }
         return switch (operation) {
             case AND, OR -> call.operation == Operation.AND || call.operation == Operation.OR;

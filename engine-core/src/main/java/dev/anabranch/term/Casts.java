@@ -4,7 +4,6 @@ import dev.anabranch.error.QueryException;
 import dev.anabranch.type.JavaValues;
 import dev.anabranch.type.Type;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 
 /** Conversions between types. */
 public final class Casts {
@@ -18,12 +17,11 @@ public final class Casts {
         } else if (from.isExact() && to.isExact()) {
             return betweenExact(term, to);
         } else if (from.isExact() && to.isDouble()) {
-            return Terms.apply(Routine.TO_DOUBLE, to, term, unit(from.scale()));
+            return Terms.apply(Routine.TO_DOUBLE, to, term, Terms.bigint(from.scale()));
         } else if (from.isDouble() && to.isExact()) {
-            return fit(Terms.apply(Routine.FROM_DOUBLE, unbounded(to.scale()), term, unit(to.scale())), to);
+            return fit(Terms.apply(Routine.FROM_DOUBLE, unbounded(to.scale()), term, Terms.bigint(to.scale())), to);
         } else if (from.equals(Type.DATE) && to.equals(Type.TIMESTAMP)) {
-            Term micros = Terms.apply(Routine.MULTIPLY, unbounded(0), term, Terms.bigint(JavaValues.MICROS_PER_DAY));
-            return fit(micros, to);
+            return fit(microsOfDate(term), to);
         } else if (from.equals(Type.TIMESTAMP) && to.equals(Type.DATE)) {
             return Terms.apply(Routine.DAY_OF_TIMESTAMP, to, term);
         }
@@ -55,6 +53,19 @@ public final class Casts {
         return precision > Type.MAX_PRECISION ? fit(scaled, type) : scaled;
     }
 
+    /** Like {@link #rescale}, but a value that outgrows 38 digits just stays beyond every value that has not. */
+    static Term rescaleToCompare(Term term, int scale) {
+        int digits = scale - term.type().scale();
+        return term.type().precision() + digits <= Type.MAX_PRECISION
+                ? rescale(term, scale)
+                : Terms.apply(Routine.SATURATED_PRODUCT, unbounded(scale), term, powerOfTen(digits));
+    }
+
+    /** The start of a day in microseconds, which may lie outside the range of a TIMESTAMP. */
+    static Term microsOfDate(Term date) {
+        return Terms.apply(Routine.MULTIPLY, unbounded(0), date, Terms.bigint(JavaValues.MICROS_PER_DAY));
+    }
+
     /** The type of an intermediate result that has yet to be {@linkplain #fit fitted}. */
     public static Type unbounded(int scale) {
         return Type.decimal(Type.MAX_PRECISION, scale);
@@ -62,16 +73,11 @@ public final class Casts {
 
     /** Gives a number the type that has its scale, with an error for a value outside that type's range. */
     public static Term fit(Term term, Type type) {
-        if (type.isWide()) {
+        if (type.kind() == Type.Kind.DECIMAL) {
             return Terms.apply(Routine.WITHIN_DIGITS, type, term, Terms.bigint(type.precision()));
         }
-        long max = switch (type.kind()) {
-            case INT, DATE -> Integer.MAX_VALUE;
-            case DECIMAL -> BigInteger.TEN.pow(type.precision()).longValueExact() - 1;
-            default -> Long.MAX_VALUE;
-        };
-        long min = type.kind() == Type.Kind.DECIMAL ? -max : -max - 1;
-        return Terms.apply(Routine.WITHIN, type, term, Terms.bigint(min), Terms.bigint(max));
+        long max = type.equals(Type.INT) || type.equals(Type.DATE) ? Integer.MAX_VALUE : Long.MAX_VALUE;
+        return Terms.apply(Routine.WITHIN, type, term, Terms.bigint(-max - 1), Terms.bigint(max));
     }
 
     private static Term powerOfTen(int digits) {
@@ -79,9 +85,5 @@ public final class Casts {
         return digits < Type.MAX_PRECISION
                 ? new Term.Constant(Type.decimal(digits + 1, 0), BigDecimal.TEN.pow(digits))
                 : Terms.apply(Routine.MULTIPLY, unbounded(0), powerOfTen(digits - 1), powerOfTen(1));
-    }
-
-    private static Term unit(int scale) {
-        return new Term.Constant(Type.DOUBLE, BigDecimal.TEN.pow(scale).doubleValue());
     }
 }

@@ -5,10 +5,19 @@ import dev.anabranch.error.QueryException;
 import dev.anabranch.type.Int128;
 import dev.anabranch.type.Ordering;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.stream.DoubleStream;
 
 /** Arithmetic on doubles, and their conversions, in the variants that {@link Routine} describes. */
 public final class DoubleMath {
+    /** The powers of ten that a double holds exactly. */
+    private static final double[] UNITS =
+            DoubleStream.iterate(1, unit -> unit * 10).limit(23).toArray();
+
+    /** Below this, a double holds every integer and every half exactly. */
+    private static final long EXACT_HALVES = 1L << 52;
+
     private DoubleMath() {}
 
     public static double add(double a, double b) {
@@ -33,32 +42,45 @@ public final class DoubleMath {
         return a % b;
     }
 
-    /** Converts unscaled digits, given ten to the power of their scale. */
-    public static double toDouble(long unscaled, double unit) {
-        return (double) unscaled / unit;
+    /** The double nearest to unscaled digits at a scale. */
+    public static double toDouble(long unscaled, long scale) {
+        // A division of two exact doubles rounds once, as it must.
+        boolean roundsOnce =
+                scale == 0 || (scale < UNITS.length && unscaled < EXACT_HALVES && unscaled > -EXACT_HALVES);
+        return roundsOnce
+                ? (double) unscaled / UNITS[(int) scale]
+                : BigDecimal.valueOf(unscaled, (int) scale).doubleValue();
     }
 
-    public static double toDoubleWide(long high, long low, double unit) {
+    public static double toDoubleWide(long high, long low, long scaleHigh, long scale) {
         return Int128.fitsLong(high, low)
-                ? toDouble(low, unit)
-                : Int128.toBigInteger(high, low).doubleValue() / unit;
+                ? toDouble(low, scale)
+                : new BigDecimal(Int128.toBigInteger(high, low), (int) scale).doubleValue();
     }
 
-    /** Converts to unscaled digits, rounding half away from zero. */
-    public static long fromDoubleChecked(double value, double unit) {
-        double magnitude = Math.abs(value * unit);
-        if (!(magnitude < 0x1p63)) {
-            throw new ArithmeticException();
+    /** The unscaled digits of a double's exact value at a scale, rounded half away from zero. */
+    public static long fromDoubleChecked(double value, long scale) {
+        if (scale < UNITS.length) {
+            double magnitude = Math.abs(value * UNITS[(int) scale]);
+            // The product's own rounding can mislead only by landing on a half.
+            if (scale == 0
+                    ? magnitude < 0x1p63
+                    : magnitude < (double) EXACT_HALVES && magnitude - Math.floor(magnitude) != 0.5) {
+                return value < 0 ? -Math.round(magnitude) : Math.round(magnitude);
+            }
         }
-        return value < 0 ? -Math.round(magnitude) : Math.round(magnitude);
+        return digitsOf(value, scale).longValueExact();
     }
 
-    public static void fromDoubleWide(Int128 out, double value, double unit) {
-        double scaled = value * unit;
-        if (!Double.isFinite(scaled)) {
-            throw new QueryException(ErrorCategory.OVERFLOW, "a DOUBLE that is NaN or too large has no exact value");
+    public static void fromDoubleWide(Int128 out, double value, long scaleHigh, long scale) {
+        out.set(digitsOf(value, scale));
+    }
+
+    private static BigInteger digitsOf(double value, long scale) {
+        if (!Double.isFinite(value)) {
+            throw new QueryException(ErrorCategory.OVERFLOW, "the DOUBLE " + value + " has no exact value");
         }
-        out.set(new BigDecimal(scaled).setScale(0, RoundingMode.HALF_UP).unscaledValue());
+        return new BigDecimal(value).setScale((int) scale, RoundingMode.HALF_UP).unscaledValue();
     }
 
     public static long rank(double value) {

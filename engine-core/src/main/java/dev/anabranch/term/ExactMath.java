@@ -59,6 +59,19 @@ public final class ExactMath {
         out.setProduct(aHigh, aLow, bHigh, bLow);
     }
 
+    /** A product that is only compared, so that one beyond 128 bits may stop there instead of failing. */
+    public static long saturatedProduct(long a, long b) {
+        return multiply(a, b);
+    }
+
+    public static long saturatedProductChecked(long a, long b) {
+        return multiplyChecked(a, b);
+    }
+
+    public static void saturatedProductWide(Int128 out, long aHigh, long aLow, long bHigh, long bLow) {
+        out.setSaturatedProduct(aHigh, aLow, bHigh, bLow);
+    }
+
     /** Divides toward zero. */
     public static long quotientChecked(long a, long b) {
         requireDivisor(b != 0);
@@ -108,8 +121,11 @@ public final class ExactMath {
         out.set(high, within(low, min, max));
     }
 
-    /** Passes a value of at most so many digits, of 19 or more; every {@code long} is one. */
+    /** Passes a value of at most so many digits. */
     public static long withinDigits(long value, long digits) {
+        if (digits <= Type.LONG_PRECISION && !Int128.hasAtMostDigits(value, (int) digits)) {
+            throw tooManyDigits(digits);
+        }
         return value;
     }
 
@@ -119,10 +135,7 @@ public final class ExactMath {
             out.setDifference(0, 0, high, low);
         }
         if (Ordering.compare(out.high(), out.low(), POWER_HIGHS[(int) digits], POWER_LOWS[(int) digits]) >= 0) {
-            throw new QueryException(
-                    ErrorCategory.OVERFLOW,
-                    "a result needs more than the " + digits
-                            + " digits of its type; lower its scale or cast to DOUBLE");
+            throw tooManyDigits(digits);
         }
         out.set(high, low);
     }
@@ -160,6 +173,13 @@ public final class ExactMath {
     private static BigInteger divisor(long high, long low) {
         requireDivisor((high | low) != 0);
         return Int128.toBigInteger(high, low);
+    }
+
+    private static QueryException tooManyDigits(long digits) {
+        return new QueryException(
+                ErrorCategory.OVERFLOW,
+                "a result needs more than the " + digits
+                        + " digits of its type; lower its scale or cast to a wider type");
     }
 
     private static QueryException outside(long min, long max) {

@@ -18,6 +18,7 @@ public enum Routine {
     ADD(ExactMath.class, "add", Growth.CARRY, false),
     SUBTRACT(ExactMath.class, "subtract", Growth.CARRY, false),
     MULTIPLY(ExactMath.class, "multiply", Growth.PRODUCT, false),
+    SATURATED_PRODUCT(ExactMath.class, "saturatedProduct", Growth.PRODUCT, false),
     QUOTIENT(ExactMath.class, "quotient", Growth.UNKNOWN, true),
     REMAINDER(ExactMath.class, "remainder", Growth.NONE, true),
     SCALED_QUOTIENT(ExactMath.class, "scaledQuotient", Growth.UNKNOWN, true),

@@ -88,6 +88,20 @@ public sealed interface Term {
             return new Apply(routine, newOperands, newType);
         }
 
+        // A record's own equals and hashCode take so many frames a level that a deep term overflows a small stack.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Apply node
+                    && routine == node.routine
+                    && type.equals(node.type)
+                    && operands.equals(node.operands);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * (31 * operands.hashCode() + type.hashCode()) + routine.hashCode();
+        }
+
         @Override
         public boolean isNullable() {
             return anyNullable(operands);
@@ -99,6 +113,19 @@ public sealed interface Term {
         @Override
         public Term with(List<Term> newOperands, Type newType) {
             return new Special(construct, newOperands, newType);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Special node
+                    && construct == node.construct
+                    && type.equals(node.type)
+                    && operands.equals(node.operands);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * (31 * operands.hashCode() + type.hashCode()) + construct.hashCode();
         }
 
         @Override

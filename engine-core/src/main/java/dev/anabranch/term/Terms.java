@@ -37,12 +37,14 @@ public final class Terms {
                 comparable(right, common));
     }
 
+    /** A term that orders as its value does in the common type. It cannot fail, even where a cast to that type would. */
     private static Term comparable(Term term, Type common) {
         if (common.isExact()) {
-            return Casts.rescale(term, common.scale());
+            return Casts.rescaleToCompare(term, common.scale());
+        } else if (common.isDouble()) {
+            return apply(Routine.RANK_OF_DOUBLE, Type.BIGINT, Casts.cast(term, common));
         }
-        Term cast = Casts.cast(term, common);
-        return common.isDouble() ? apply(Routine.RANK_OF_DOUBLE, Type.BIGINT, cast) : cast;
+        return term.type().equals(common) ? term : Casts.microsOfDate(term);
     }
 
     public static Term not(Term condition) {

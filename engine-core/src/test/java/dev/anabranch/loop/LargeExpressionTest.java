@@ -1,0 +1,171 @@
+package dev.anabranch.loop;
+
+import static dev.anabranch.expression.Expressions.coalesce;
+import static dev.anabranch.expression.Expressions.col;
+import static dev.anabranch.expression.Expressions.decimal;
+import static dev.anabranch.expression.Expressions.lit;
+import static dev.anabranch.expression.Expressions.nullOf;
+import static dev.anabranch.expression.Expressions.when;
+import static dev.anabranch.testing.Refusals.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.Limits;
+import dev.anabranch.expression.Cast;
+import dev.anabranch.expression.ColumnRef;
+import dev.anabranch.expression.Expression;
+import dev.anabranch.expression.Expressions;
+import dev.anabranch.expression.Literal;
+import dev.anabranch.term.Binder;
+import dev.anabranch.testing.RandomForms;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Storage;
+import dev.anabranch.vector.Vector;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LargeExpressionTest {
+    private static final Schema SCHEMA = Schema.of(Column.nullable("n", Type.INT));
+    private static final Expression N = col("n");
+    private static final Batch ROWS = Batch.of(3, Vector.of(Type.INT, Storage.of(new int[] {0, 4_999, 20_000})));
+
+    private static void onSmallStack(Runnable work) throws Exception {
+        FutureTask<Void> task = new FutureTask<>(work, null);
+        Thread thread = new Thread(null, task, "small stack", 512 << 10);
+        thread.start();
+        thread.join();
+        task.get();
+    }
+
+    private static List<Object> valuesOf(Expression expression, long fuseAfterRows) {
+        return firstColumn(new Projection(List.of(Binder.bind(expression, SCHEMA)), fuseAfterRows).apply(ROWS));
+    }
+
+    private static List<Object> firstColumn(Batch batch) {
+        return RandomForms.rowsOf(batch).stream().map(row -> row.get(0)).toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {Long.MAX_VALUE, 0})
+    void chainsOfTwentyThousandConditionsRunAndPrint(long fuseAfterRows) throws Exception {
+        onSmallStack(() -> {
+            Expression all = IntStream.range(0, 20_000)
+                    .mapToObj(N::ne)
+                    .reduce(Expression::and)
+                    .orElseThrow();
+            Expression any = IntStream.range(0, 20_000)
+                    .mapToObj(N::eq)
+                    .reduce((a, b) -> b.or(a))
+                    .orElseThrow();
+            assertThat(firstColumn(new RowFilter(Binder.bind(all, SCHEMA), fuseAfterRows).apply(ROWS)))
+                    .containsExactly(20_000);
+            assertThat(valuesOf(any, fuseAfterRows)).containsExactly(true, true, false);
+            assertThat(all.toString()).endsWith(" AND n <> 19999");
+            assertThat(any.columns()).containsExactly("n");
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {Long.MAX_VALUE, 0})
+    void aCaseOfFiveThousandArmsRunsAndPrints(long fuseAfterRows) throws Exception {
+        onSmallStack(() -> {
+            Expressions.CaseBuilder arms = when(N.eq(0), "arm 0");
+            for (int i = 1; i < 5_000; i++) {
+                arms = arms.when(N.eq(i), "arm " + i);
+            }
+            assertThat(valuesOf(arms.end(), fuseAfterRows)).containsExactly("arm 0", "arm 4999", null);
+            assertThat(arms.end().toString()).endsWith("WHEN n = 4999 THEN 'arm 4999' END");
+        });
+    }
+
+    static Stream<Arguments> nestings() {
+        return Stream.of(
+                nesting("integer sums", 4_999, inner -> inner.plus(0)),
+                nesting("decimal quotients", new BigDecimal("4999.000000"), inner -> inner.dividedBy(decimal("1.0"))),
+                nesting("coalesces", 4_999, inner -> coalesce(nullOf(Type.INT), inner)),
+                nesting("cases", 4_999, inner -> when(lit(true), inner).end()),
+                nesting(
+                        "casts",
+                        new BigDecimal("4999.000000000000000000000000000000"),
+                        inner -> inner.cast(
+                                inner instanceof Cast cast && cast.type().isWide()
+                                        ? Type.BIGINT
+                                        : Type.decimal(38, 30))),
+                nesting("comparisons", true, inner -> inner.ge(inner instanceof ColumnRef ? lit(0) : lit(true))));
+    }
+
+    private static Arguments nesting(String name, Object answer, UnaryOperator<Expression> wrap) {
+        return Arguments.of(name, answer, wrap);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("nestings")
+    void nestingRunsUpToTheLimitAndIsRefusedPastIt(String name, Object answer, UnaryOperator<Expression> wrap)
+            throws Exception {
+        onSmallStack(() -> {
+            Expression deepest = Stream.iterate(N, wrap)
+                    .skip(Limits.EXPRESSION_DEPTH.most() - 1)
+                    .findFirst()
+                    .orElseThrow();
+            assertThat(valuesOf(deepest, 0).get(1)).as(name).isEqualTo(answer);
+            assertThat(valuesOf(deepest, Long.MAX_VALUE).get(1)).as(name).isEqualTo(answer);
+            assertThat(deepest.toString()).contains("n");
+            assertRefused(ErrorCategory.LIMIT_EXCEEDED, "100 levels in an expression", deepest::isNull);
+        });
+    }
+
+    @Test
+    void equalOperandsAtTheDepthLimitAreRecognised() throws Exception {
+        onSmallStack(() -> {
+            Expression deep = N;
+            for (int level = 1; level + 2 < Limits.EXPRESSION_DEPTH.most(); level += 2) {
+                deep = deep.plus(new Literal(Type.decimal(38, 30), 0)).cast(Type.BIGINT);
+            }
+            assertThat(valuesOf(deep.plus(deep), 0)).containsExactly(0L, 9_998L, 40_000L);
+        });
+    }
+
+    @Test
+    void anOperandThatIsSharedCountsEachTime() {
+        assertRefused(ErrorCategory.LIMIT_EXCEEDED, "nodes in an expression", () -> {
+            Expression doubled = N;
+            for (int i = 0; i < 21; i++) {
+                doubled = doubled.plus(doubled);
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {Long.MAX_VALUE, 0})
+    void newLiteralsLoadNoNewClasses(long fuseAfterRows) throws ReflectiveOperationException {
+        IntConsumer run = i -> valuesOf(N.times(2L).plus(i).gt(i + 0.5), fuseAfterRows);
+        IntStream.range(40_000, 40_200).forEach(run);
+        long before = classesLoaded();
+        IntStream.range(50_000, 51_000).forEach(run);
+        // The JVM loads a few classes of its own as method handles get hot.
+        assertThat(classesLoaded() - before).isLessThan(50);
+    }
+
+    /** By reflection, since the module does not read {@code java.management}. */
+    private static long classesLoaded() throws ReflectiveOperationException {
+        Object bean = Class.forName("java.lang.management.ManagementFactory")
+                .getMethod("getClassLoadingMXBean")
+                .invoke(null);
+        return (Long) Class.forName("java.lang.management.ClassLoadingMXBean")
+                .getMethod("getTotalLoadedClassCount")
+                .invoke(bean);
+    }
+}
