@@ -62,25 +62,42 @@ public final class MemoryAccount implements AutoCloseable {
 
     /** Reserves bytes, or throws an {@link ErrorCategory#OUT_OF_MEMORY} error and reserves none. */
     public void reserve(long bytes) {
-        long total = used.addAndGet(bytes);
-        try {
-            if (total > limit) {
-                throw new QueryException(
-                        ErrorCategory.OUT_OF_MEMORY,
-                        "state that cannot spill has outgrown " + owner + " of " + limit
-                                + " bytes; raise that, use fewer lanes, or put the smaller input on a join's right");
-            } else if (parent != null) {
+        long total = add(bytes);
+        if (parent == null) {
+            pool.shrinkTo(limit - total);
+        } else {
+            try {
                 parent.reserve(bytes);
-            } else {
-                pool.shrinkTo(limit - total);
+            } catch (QueryException e) {
+                used.addAndGet(-bytes);
+                throw e;
             }
-        } catch (QueryException e) {
-            used.addAndGet(-bytes);
-            throw e;
         }
         if (total > peak.get()) {
             peak.accumulateAndGet(total, Math::max);
         }
+    }
+
+    /** A request past the limit is never counted, even for a moment, since that would fail other threads' requests. */
+    private long add(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("cannot reserve " + bytes + " bytes");
+        }
+        while (true) {
+            long before = used.get();
+            if (before > limit - bytes) {
+                throw outgrown();
+            } else if (used.compareAndSet(before, before + bytes)) {
+                return before + bytes;
+            }
+        }
+    }
+
+    private QueryException outgrown() {
+        return new QueryException(
+                ErrorCategory.OUT_OF_MEMORY,
+                "state that cannot spill has outgrown " + owner + " of " + limit
+                        + " bytes; raise that, use fewer lanes, or put the smaller input on a join's right");
     }
 
     public void release(long bytes) {

@@ -1,5 +1,7 @@
 package dev.anabranch.spill;
 
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -8,6 +10,7 @@ import java.util.Set;
 public final class SpillAccount implements AutoCloseable {
     private final SpillSpace space;
     private final Set<SpilledPage> live = new HashSet<>();
+    private boolean closed;
     private long pagesWritten;
     private long bytesWritten;
 
@@ -30,6 +33,10 @@ public final class SpillAccount implements AutoCloseable {
 
     synchronized void add(SpilledPage page) {
         live.add(page);
+        if (closed) {
+            close();
+            throw new QueryException(ErrorCategory.CANCELLED, "the query has ended, so nothing more can be spilled");
+        }
         pagesWritten++;
         bytesWritten += page.length;
     }
@@ -47,6 +54,7 @@ public final class SpillAccount implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        closed = true;
         List.copyOf(live).forEach(this::discard);
         space.trim();
     }

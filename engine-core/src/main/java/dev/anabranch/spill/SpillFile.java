@@ -1,5 +1,7 @@
 package dev.anabranch.spill;
 
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,6 +19,7 @@ final class SpillFile {
     private final AtomicLong bytesOfAllFiles;
     private final Extents extents = new Extents();
     private @Nullable SpillDevice device;
+    private boolean closed;
 
     /** The furthest that the device has been written, which is what it takes of the quota. */
     private long size;
@@ -29,6 +32,7 @@ final class SpillFile {
 
     /** Writes a page, or returns null if the file would have to grow past the quota. */
     synchronized @Nullable SpilledPage write(byte[] bytes, int length, int checksum) throws IOException {
+        requireOpen();
         SpilledPage page = new SpilledPage(this, extents.allocate(length), length, checksum);
         long growth = Math.max(0, extents.end() - size);
         if (bytesOfAllFiles.getAndUpdate(total -> total + growth > quota ? total : total + growth) + growth > quota) {
@@ -49,7 +53,14 @@ final class SpillFile {
     }
 
     synchronized void read(SpilledPage page, byte[] bytes) throws IOException {
+        requireOpen();
         Objects.requireNonNull(device).read(page.position, bytes, page.length);
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new QueryException(ErrorCategory.CANCELLED, "the engine was closed, and its spill files with it");
+        }
     }
 
     synchronized void free(SpilledPage page) {
@@ -67,12 +78,17 @@ final class SpillFile {
                 }
             } catch (IOException e) {
                 LOG.warn("Could not empty a spill file, so it is closed", e);
-                close();
+                dropDevice();
             }
         }
     }
 
     synchronized void close() {
+        closed = true;
+        dropDevice();
+    }
+
+    private void dropDevice() {
         CloseHelper.close(e -> LOG.warn("Could not close a spill file", e), device);
         device = null;
     }

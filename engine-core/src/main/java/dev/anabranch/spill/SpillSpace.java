@@ -38,7 +38,11 @@ public final class SpillSpace implements AutoCloseable {
     }
 
     SpilledPage write(int preferredFile, byte[] page, int length, int checksum) throws IOException {
-        for (int i = 0; i < files.size(); i++) {
+        for (int i = 0; i < 2 * files.size(); i++) {
+            if (i == files.size()) {
+                // Files that have emptied still hold their share of the quota.
+                trim();
+            }
             SpilledPage written = files.get((preferredFile + i) % files.size()).write(page, length, checksum);
             if (written != null) {
                 return written;
