@@ -1,5 +1,6 @@
 package dev.anabranch.key;
 
+import dev.anabranch.error.QueryException;
 import dev.anabranch.type.Int128;
 import dev.anabranch.type.Ordering;
 import dev.anabranch.type.Schema;
@@ -21,6 +22,9 @@ public final class RowOrder {
     private final Type leadingType;
 
     public RowOrder(Schema schema, List<SortKey> keys) {
+        if (keys.isEmpty()) {
+            throw QueryException.invalidPlan("an order needs at least one key");
+        }
         this.keys = keys.toArray(SortKey[]::new);
         columns = schema.indexesOf(SortKey.columnsOf(keys));
         leadingType = schema.column(columns[0]).type();

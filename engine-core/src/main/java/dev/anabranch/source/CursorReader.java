@@ -32,6 +32,7 @@ final class CursorReader implements SplitReader {
             if (cursor.next(writer)) {
                 writer.endRow();
             } else {
+                writer.dropRow();
                 ended = true;
             }
         }

@@ -1,5 +1,7 @@
 package dev.anabranch.source;
 
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
@@ -22,6 +24,11 @@ public record ScanRequest(Schema table, Schema columns, List<Expression> filters
 
     /** A reader of a split that is one batch with all the table's columns, such as views of a host's arrays. */
     public SplitReader readBatch(Batch whole) {
+        if (whole.columnCount() != table.size()) {
+            throw new QueryException(
+                    ErrorCategory.BROKEN_CONTRACT,
+                    "a batch has " + whole.columnCount() + " columns for a table with " + table.names());
+        }
         Iterator<Batch> once = List.of(whole.project(columnIndexes())).iterator();
         return () -> once.hasNext() ? once.next() : null;
     }

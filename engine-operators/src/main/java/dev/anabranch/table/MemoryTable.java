@@ -144,7 +144,7 @@ public final class MemoryTable implements TableSource {
             requireUnbuilt();
             try {
                 row.accept(writer);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 writer.dropRow();
                 throw e;
             }
