@@ -15,69 +15,86 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Checks that a stream of batches has the order that its source declared. For one thread, except that the lanes of a
- * scan share one for {@link #checkSplit}.
+ * Checks that a stream of batches has the order that its source declared. For one thread. Neighbouring splits may go
+ * to different lanes, so the checks of one scan share each split's first and last key and compare those too.
  */
 public final class OrderCheck {
     private final String source;
-    private final Schema keySchema;
     private final List<SortKey> keys;
+    private final Schema keySchema;
     private final int[] columns;
     private final RowOrder order;
+    /** The first key of split {@code s} at {@code 2s} and its last at {@code 2s + 1}. Guarded by itself. */
+    private final NavigableMap<Long, Batch> splitEdges;
+    /** Empty at the start of a split. */
     private final BatchBuffer lastRow;
 
-    /** The keys of the first and the last row of each split that has been read. */
-    private final NavigableMap<Integer, Batch> splitEnds = new TreeMap<>();
-
-    private final BatchBuffer firstRow;
     private long[] prefixes = Scratch.NO_LONGS;
+    private int split;
 
+    /** A check of all of a source's rows, as one stream. */
     public OrderCheck(String source, Schema schema, List<SortKey> keys) {
+        this(source, schema, keys, new TreeMap<>());
+    }
+
+    OrderCheck(String source, Schema schema, List<SortKey> keys, NavigableMap<Long, Batch> splitEdges) {
         this.source = source;
         this.keys = keys;
+        this.splitEdges = splitEdges;
         keySchema = schema.retain(Set.copyOf(SortKey.columnsOf(keys)));
         columns = schema.indexesOf(keySchema.names());
         order = new RowOrder(keySchema, keys);
         lastRow = new BatchBuffer(keySchema);
-        firstRow = new BatchBuffer(keySchema);
+    }
+
+    void startSplit(int number) {
+        split = number;
     }
 
     /** Checks a batch that is not empty. */
     public void check(Batch batch) {
         Batch rows = batch.project(columns);
         int count = rows.rowCount();
-        prefixes = order.prefixes(rows, prefixes);
-        boolean sorted = lastRow.rowCount() == 0 || order.compare(lastRow.batch(), 0, order, rows, 0) <= 0;
-        for (int row = 1; row < count && sorted; row++) {
-            sorted = order.compare(prefixes[row - 1], rows, row - 1, prefixes[row], rows, row) <= 0;
+        if (lastRow.rowCount() == 0) {
+            addEdge(2L * split, rows);
+        } else {
+            require(startInOrder(lastRow.batch(), rows));
         }
-        require(sorted);
-        if (firstRow.rowCount() == 0) {
-            firstRow.append(rows, null, 0, 1);
+        prefixes = order.prefixes(rows, prefixes);
+        for (int row = 1; row < count; row++) {
+            require(order.compare(prefixes[row - 1], rows, row - 1, prefixes[row], rows, row) <= 0);
         }
         lastRow.clear();
         lastRow.append(rows, null, count - 1, 1);
     }
 
-    /** Checks the split that a lane has just read against its neighbours, which other lanes may have read. */
-    synchronized void checkSplit(int split, OrderCheck ofLane) {
-        if (ofLane.firstRow.rowCount() == 0) {
-            return;
+    void endSplit() {
+        if (lastRow.rowCount() > 0) {
+            addEdge(2L * split + 1, lastRow.batch());
+            lastRow.clear();
         }
-        BatchBuffer buffer = new BatchBuffer(keySchema);
-        buffer.append(ofLane.firstRow.batch(), null, 0, 1);
-        buffer.append(ofLane.lastRow.batch(), null, 0, 1);
-        ofLane.firstRow.clear();
-        Batch ends = buffer.batch();
-        Map.Entry<Integer, Batch> before = splitEnds.lowerEntry(split);
-        Map.Entry<Integer, Batch> after = splitEnds.higherEntry(split);
-        require(before == null || order.compare(before.getValue(), 1, order, ends, 0) <= 0);
-        require(after == null || order.compare(ends, 1, order, after.getValue(), 0) <= 0);
-        splitEnds.put(split, ends);
     }
 
-    private void require(boolean sorted) {
-        if (!sorted) {
+    /** Puts the first of these rows among the edges. */
+    private void addEdge(long place, Batch rows) {
+        BatchBuffer copy = new BatchBuffer(keySchema);
+        copy.append(rows, null, 0, 1);
+        Batch edge = copy.batch();
+        synchronized (splitEdges) {
+            Map.Entry<Long, Batch> before = splitEdges.lowerEntry(place);
+            Map.Entry<Long, Batch> after = splitEdges.higherEntry(place);
+            require(before == null || startInOrder(before.getValue(), edge));
+            require(after == null || startInOrder(edge, after.getValue()));
+            splitEdges.put(place, edge);
+        }
+    }
+
+    private boolean startInOrder(Batch first, Batch second) {
+        return order.compare(first, 0, order, second, 0) <= 0;
+    }
+
+    private void require(boolean isSorted) {
+        if (!isSorted) {
             throw new QueryException(
                     ErrorCategory.BROKEN_CONTRACT,
                     "the source " + source + " declares the order " + SortKey.describe(keys)

@@ -1,5 +1,7 @@
 package dev.anabranch.scan;
 
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.operator.BatchCheck;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
@@ -9,8 +11,10 @@ import dev.anabranch.source.SplitReader;
 import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.agrona.LangUtil;
 import org.jspecify.annotations.Nullable;
 
 /** One lane of a scan. It passes on the source's own arrays, cut into batches. */
@@ -20,11 +24,11 @@ final class Scan implements Operator {
     private final List<Split> splits;
     private final AtomicInteger claimed;
     private final @Nullable OrderCheck orderCheck;
-    private final @Nullable OrderCheck acrossSplits;
     private final int batchRows;
     private int split;
     private @Nullable SplitReader reader;
     private Step.@Nullable Await wait;
+    private volatile @Nullable Throwable failure;
     private Batch read = Batch.of(0);
     private int nextRow;
     private int endRow;
@@ -35,14 +39,12 @@ final class Scan implements Operator {
             List<Split> splits,
             AtomicInteger claimed,
             @Nullable OrderCheck orderCheck,
-            @Nullable OrderCheck acrossSplits,
             int batchRows) {
         this.producer = "the source " + source;
         this.columns = columns;
         this.splits = splits;
         this.claimed = claimed;
         this.orderCheck = orderCheck;
-        this.acrossSplits = acrossSplits;
         this.batchRows = batchRows;
     }
 
@@ -60,8 +62,8 @@ final class Scan implements Operator {
         Batch batch = reader.next();
         if (batch == null) {
             close();
-            if (acrossSplits != null && orderCheck != null) {
-                acrossSplits.checkSplit(split, orderCheck);
+            if (orderCheck != null) {
+                orderCheck.endSplit();
             }
             return new Step.SplitBoundary(split, true);
         } else if (batch.rowCount() == 0) {
@@ -78,11 +80,23 @@ final class Scan implements Operator {
     private @Nullable Step waitFor(SplitReader open) {
         if (wait == null) {
             CompletionStage<?> pending = open.pending();
-            wait = pending == null ? null : Step.await(pending, WaitReason.SOURCE);
+            wait = pending == null
+                    ? null
+                    : Step.await(pending.whenComplete((value, thrown) -> failure = thrown), WaitReason.SOURCE);
         } else if (wait.until().isOver()) {
             wait = null;
+            throwFailure();
         }
         return wait;
+    }
+
+    /** A reader whose future has failed may well have no more rows, which must not pass for the end of its split. */
+    private void throwFailure() {
+        Throwable thrown = failure;
+        if (thrown != null) {
+            Throwable cause = thrown.getCause();
+            LangUtil.rethrowUnchecked(thrown instanceof CompletionException && cause != null ? cause : thrown);
+        }
     }
 
     private Step claimSplit() {
@@ -91,6 +105,11 @@ final class Scan implements Operator {
             return Step.DONE;
         }
         reader = splits.get(split).open();
+        if (reader == null) {
+            throw new QueryException(ErrorCategory.BROKEN_CONTRACT, producer + " gave no reader for split " + split);
+        } else if (orderCheck != null) {
+            orderCheck.startSplit(split);
+        }
         return new Step.SplitBoundary(split, false);
     }
 

@@ -13,8 +13,11 @@ import dev.anabranch.source.Split;
 import dev.anabranch.source.TableSource;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
+import dev.anabranch.vector.Batch;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
@@ -84,12 +87,12 @@ public record ScanDefinition(
         List<Split> splits = List.copyOf(source.splits(new ScanRequest(table, columns, filters, context.batchRows())));
         AtomicInteger claimed = new AtomicInteger();
         List<SortKey> order = checksOrder ? gives(List.of()).order() : List.of();
-        OrderCheck acrossSplits = order.isEmpty() ? null : new OrderCheck(source.name(), columns, order);
+        NavigableMap<Long, Batch> splitEdges = new TreeMap<>();
         return new OperatorFactory() {
             @Override
             public Operator open(LaneContext lane) {
-                OrderCheck check = order.isEmpty() ? null : new OrderCheck(source.name(), columns, order);
-                return new Scan(source.name(), columns, splits, claimed, check, acrossSplits, context.batchRows());
+                OrderCheck check = order.isEmpty() ? null : new OrderCheck(source.name(), columns, order, splitEdges);
+                return new Scan(source.name(), columns, splits, claimed, check, context.batchRows());
             }
 
             @Override
