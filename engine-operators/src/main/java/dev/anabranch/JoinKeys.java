@@ -7,7 +7,10 @@ import dev.anabranch.expression.NamedExpression;
 import dev.anabranch.join.JoinColumns;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.type.Column;
+import dev.anabranch.type.JavaValues;
 import dev.anabranch.type.Type;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -70,11 +73,29 @@ public final class JoinKeys {
             Plan input, List<String> kept, List<String> keys, List<Type> types, List<String> names) {
         List<NamedExpression> columns = new ArrayList<>();
         for (int i = 0; i < keys.size(); i++) {
-            Expression key = Expressions.col(keys.get(i));
-            boolean isReady = input.schema().column(keys.get(i)).type().isStoredLike(types.get(i));
-            columns.add((isReady ? key : key.cast(types.get(i))).as(names.get(i)));
+            columns.add(
+                    castKey(input.schema().column(keys.get(i)), types.get(i)).as(names.get(i)));
         }
         kept.forEach(name -> columns.add(Expressions.col(name)));
         return input.select(columns.toArray(NamedExpression[]::new));
+    }
+
+    /** A key that the common type cannot hold equals no key of the other input, so it becomes NULL, not an error. */
+    private static Expression castKey(Column column, Type common) {
+        Expression key = Expressions.col(column.name());
+        Type type = column.type();
+        int wholeDigits = common.precision() - common.scale();
+        if (type.isStoredLike(common)) {
+            return key;
+        } else if (common.isExact() && type.precision() - type.scale() > wholeDigits) {
+            BigDecimal most = BigDecimal.TEN.pow(wholeDigits).subtract(BigDecimal.valueOf(1, type.scale()));
+            return Expressions.when(key.between(most.negate(), most), key.cast(common))
+                    .end();
+        } else if (type.equals(Type.DATE)) {
+            long days = Long.MAX_VALUE / JavaValues.MICROS_PER_DAY;
+            Expression fits = key.between(LocalDate.ofEpochDay(-days), LocalDate.ofEpochDay(days));
+            return Expressions.when(fits, key.cast(common)).end();
+        }
+        return key.cast(common);
     }
 }
