@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * A running query and its results, which can be read once, by one thread at a time. The engine works only a few
  * packets ahead of the reader. Whatever failed in a lane is thrown by the read, as that same exception, after
  * everything has been released. Close a query when done with it; any thread may do so to cancel it.
+ * Interrupting the reader cancels it too.
  */
 public final class Query implements AutoCloseable {
     private final QueryRun run;
@@ -90,7 +91,7 @@ public final class Query implements AutoCloseable {
             @Override
             public boolean hasNext() {
                 if (fetched == null) {
-                    fetched = run.reader().next();
+                    fetched = fetch();
                 }
                 return fetched != null;
             }
@@ -105,6 +106,14 @@ public final class Query implements AutoCloseable {
                 return batch;
             }
         };
+    }
+
+    private @Nullable Batch fetch() {
+        // A reader that is slower than its query never waits, so no wait would notice the interrupt.
+        if (Thread.currentThread().isInterrupted()) {
+            run.cancel("the thread that read the query was interrupted");
+        }
+        return run.reader().next();
     }
 
     /** The same as {@link Plan#explain}. */
