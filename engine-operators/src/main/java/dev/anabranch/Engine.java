@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
 import java.util.function.LongSupplier;
@@ -42,7 +43,7 @@ public final class Engine implements AutoCloseable {
         random = builder.seed == null ? new SplittableRandom() : new SplittableRandom(builder.seed);
         RunQueue queue = builder.laneChooser == null ? RunQueue.fair() : RunQueue.chosenBy(builder.laneChooser);
         resources = new EngineResources(
-                new Scheduler(workers, queue, builder.clock, builder.slice.toNanos(), builder.whenIdle),
+                new Scheduler(workers, queue, builder.clock, builder.sliceNanos, builder.whenIdle),
                 MemoryAccount.budget(builder.memoryBudget),
                 new SpillSpace(
                         builder.spillDevices, Math.max(1, Math.min(MAX_SPILL_FILES, workers)), builder.diskQuota),
@@ -113,7 +114,7 @@ public final class Engine implements AutoCloseable {
         private SpillDevice.Factory spillDevices = SpillDevice.filesIn(Path.of(System.getProperty("java.io.tmpdir")));
         private long diskQuota = 64L << 30;
         private QueryOptions defaults = QueryOptions.defaults();
-        private Duration slice = Duration.ofMillis(1);
+        private long sliceNanos = TimeUnit.MILLISECONDS.toNanos(1);
         private LongSupplier clock = System::nanoTime;
         private @Nullable Long seed;
         private @Nullable IntUnaryOperator laneChooser;
@@ -123,8 +124,7 @@ public final class Engine implements AutoCloseable {
 
         /** The number of daemon threads, one per core by default. With 0, a thread that reads a query does the work. */
         public Builder workers(int count) {
-            Limits.LANES.check(count);
-            workers = (int) QueryOptions.atLeast(0, count, "the number of workers");
+            workers = QueryOptions.between(0, Limits.LANES, count, "the number of workers");
             return this;
         }
 
@@ -162,8 +162,7 @@ public final class Engine implements AutoCloseable {
 
         /** How long a lane keeps its worker, 1 ms by default; zero means one step. Shorter is fairer and costs more. */
         public Builder slice(Duration time) {
-            QueryOptions.atLeast(0, time.toNanos(), "the slice's nanoseconds");
-            slice = time;
+            sliceNanos = QueryOptions.atLeast(0, TimeUnit.NANOSECONDS.convert(time), "the slice's nanoseconds");
             return this;
         }
 

@@ -31,8 +31,7 @@ public final class QueryOptions {
 
     /** The most lanes that a pipeline gets, unless an exchange fixes its number. By default, one per worker. */
     public QueryOptions withMaxLanes(int lanes) {
-        Limits.LANES.check(lanes);
-        return with(copy -> copy.maxLanes = (int) atLeast(1, lanes, "lanes"));
+        return with(copy -> copy.maxLanes = between(1, Limits.LANES, lanes, "the number of lanes"));
     }
 
     /** Gives every pipeline that can run in parallel this many lanes, however small its input. Meant for tests. */
@@ -57,8 +56,7 @@ public final class QueryOptions {
 
     /** The rows in a batch, 4,096 by default. Smaller batches cost more calls; larger ones leave the cache. */
     public QueryOptions withBatchRows(int rows) {
-        Limits.BATCH_ROWS.check(rows);
-        return with(copy -> copy.batchRows = (int) atLeast(1, rows, "the rows in a batch"));
+        return with(copy -> copy.batchRows = between(1, Limits.BATCH_ROWS, rows, "the rows in a batch"));
     }
 
     /**
@@ -74,8 +72,7 @@ public final class QueryOptions {
      * shrinks its pages if its channels could otherwise take much of the memory limit.
      */
     public QueryOptions withPageBytes(int bytes) {
-        Limits.VALUE_BYTES.check(bytes);
-        return with(copy -> copy.pageBytes = (int) atLeast(1, bytes, "the page size"));
+        return with(copy -> copy.pageBytes = between(1, Limits.VALUE_BYTES, bytes, "the page size"));
     }
 
     /** The packets that a channel holds before its producer waits, 4 by default. More smooth out uneven lanes. */
@@ -126,6 +123,13 @@ public final class QueryOptions {
         copy.label = label;
         change.accept(copy);
         return copy;
+    }
+
+    static int between(int least, Limits limit, int value, String what) {
+        if (value > limit.most()) {
+            throw new IllegalArgumentException(what + " must be at most " + limit.most() + ", not " + value);
+        }
+        return (int) atLeast(least, value, what);
     }
 
     static long atLeast(long least, long value, String what) {
