@@ -42,4 +42,10 @@ public record NodeProfile(
     public String label() {
         return "#" + id + " " + name;
     }
+
+    /** This node's label and figures, without those of its inputs. */
+    @Override
+    public String toString() {
+        return label() + ": " + QueryProfile.figures(this);
+    }
 }

@@ -42,13 +42,15 @@ public record QueryProfile(State state, Duration elapsed, long peakMemoryBytes, 
                         root, NodeProfile::inputs, node -> List.of(node.label() + " " + node.details(), figures(node)));
     }
 
-    private static String figures(NodeProfile node) {
-        if (node.lanes() == 0) {
-            return "not set up";
+    static String figures(NodeProfile node) {
+        StringJoiner figures = new StringJoiner(", ").setEmptyValue("not set up");
+        if (node.lanes() > 0) {
+            figures.add(count(node.rows(), "row") + (node.lanes() == 1 ? "" : " in " + node.lanes() + " lanes"));
         }
-        StringJoiner figures = new StringJoiner(", ");
-        figures.add(count(node.rows(), "row") + (node.lanes() == 1 ? "" : " in " + node.lanes() + " lanes"));
-        figures.add(millis(node.busy()));
+        // A node works on a blocking input before its output has any lanes.
+        if (node.lanes() > 0 || !node.busy().isZero()) {
+            figures.add(millis(node.busy()));
+        }
         if (node.peakMemoryBytes() > 0) {
             figures.add("memory " + size(node.peakMemoryBytes()));
         }
