@@ -1,0 +1,117 @@
+package dev.anabranch;
+
+import static dev.anabranch.JoinKeys.on;
+import static dev.anabranch.expression.Expressions.col;
+import static dev.anabranch.function.Aggregates.max;
+import static dev.anabranch.type.SortKey.asc;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.Limits;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.function.Aggregate;
+import dev.anabranch.support.CheckedEngine;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.NumberSource;
+import dev.anabranch.support.PlainSql;
+import dev.anabranch.support.SampleTable;
+import dev.anabranch.support.SampleValues;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class LargePlanTest extends EngineFixture {
+    private static final Plan NUMBERS = NumberSource.scan(2, 5);
+
+    /** A level that leaves the rows 0 to 9 as they are. */
+    enum Level {
+        PROJECT,
+        LIMIT,
+        ORDER,
+        GROUP,
+        HASH_JOIN,
+        HASH_JOIN_BUILD,
+        MERGE_JOIN,
+        EXCHANGE;
+
+        Plan over(Plan input) {
+            return switch (this) {
+                case PROJECT -> input.withColumn("n", col("n").plus(0));
+                case LIMIT -> input.limit(10);
+                case ORDER -> input.orderBy(asc("n"));
+                case GROUP -> input.groupBy("n").aggregate();
+                case HASH_JOIN -> input.join(NUMBERS, on("n", "n"));
+                case HASH_JOIN_BUILD -> NUMBERS.join(input, on("n", "n"));
+                case MERGE_JOIN -> input.mergeJoin(NUMBERS, on("n", "n"));
+                case EXCHANGE -> input.exchange(Exchange.roundRobin(2));
+            };
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aPlanAtTheDepthLimitRunsAndPrintsAndOneMoreLevelIsRefused(Level level) {
+        Plan plan = Stream.iterate(NUMBERS, level::over)
+                .skip(Limits.PLAN_DEPTH.most() - 1)
+                .findFirst()
+                .orElseThrow();
+
+        CheckedEngine.Result result = checked.run(plan, lanes(2));
+
+        assertThat(result.rows()).containsExactlyInAnyOrderElementsOf(NumberSource.rows(0, 10));
+        assertThat(plan.explain()).contains("scan");
+        assertThat(result.profile().toString()).contains("scan");
+        assertThat(result.profile().root().toString()).startsWith("#0 result: 10 rows");
+        assertFails(ErrorCategory.LIMIT_EXCEEDED, () -> level.over(plan)).hasMessageContaining("500 levels");
+    }
+
+    @Test
+    void aPlanThatDoublesAtEachLevelIsRefusedQuickly() {
+        assertFails(
+                        ErrorCategory.LIMIT_EXCEEDED,
+                        () -> Stream.iterate(NUMBERS, plan -> plan.join(plan, on("n", "n")))
+                                .skip(100)
+                                .findFirst()
+                                .orElseThrow())
+                .hasMessageContaining("nodes in a plan");
+    }
+
+    @Test
+    void twoThousandColumnsPassThroughEveryOperator() {
+        List<Type> types = List.of(Type.BIGINT, Type.VARCHAR, SampleValues.WIDE_DECIMAL, Type.DOUBLE);
+        Schema schema = Schema.of(IntStream.range(0, 2_000)
+                .mapToObj(i -> Column.nullable("c" + i, types.get(i % 4)))
+                .toList());
+        Random random = new Random(14);
+        List<List<Object>> pools =
+                types.stream().map(type -> SampleValues.pool(type, 5, random)).toList();
+        SampleTable table = SampleTable.of(
+                schema,
+                10,
+                n -> IntStream.range(0, 2_000)
+                        .mapToObj(i -> i == 0 ? (Object) (long) n : SampleValues.pick(pools.get(i % 4), random))
+                        .toList());
+        Plan keys = NUMBERS.rename("n", "c0");
+        Plan wide = keys.mergeJoin(keys.join(table.scan().filter(col("c0").ge(0)), on("c0", "c0")), on("c0", "c0"));
+        Plan extremes = wide.groupBy("c0")
+                .aggregate(schema.names().stream()
+                        .skip(1)
+                        .map(name -> max(name).as(name))
+                        .toArray(Aggregate[]::new));
+        Plan distinct = wide.groupBy(schema.names().toArray(String[]::new)).aggregate();
+
+        PlainSql.assertSameSequence("extremes", checked.rows(extremes.orderBy(asc("c0")), lanes(2)), table.rows());
+        PlainSql.assertSameSequence(
+                "distinct",
+                checked.rows(distinct.orderBy(asc("c0")).limit(10), lanes(2).withFusionAfter(0)),
+                table.rows());
+        assertThat(extremes.explain()).contains("c1999");
+    }
+}

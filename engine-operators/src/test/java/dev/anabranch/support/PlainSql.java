@@ -1,0 +1,76 @@
+package dev.anabranch.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.SortKey;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** SQL's equality and order of Java values, written without any of the engine's code. */
+public final class PlainSql {
+    private PlainSql() {}
+
+    /** A row whose {@code equals} is SQL's "not distinct". */
+    public static List<Object> comparable(List<Object> row) {
+        return row.stream()
+                .map(value -> value instanceof byte[] bytes
+                        ? HexFormat.of().formatHex(bytes)
+                        : value instanceof Double number ? (Object) (number + 0.0) : value)
+                .toList();
+    }
+
+    /** Compares two values of one type that are not NULL. */
+    @SuppressWarnings("unchecked")
+    public static int compare(Object a, Object b) {
+        if (a instanceof String text) {
+            return Arrays.compare(
+                    text.codePoints().toArray(), ((String) b).codePoints().toArray());
+        } else if (a instanceof byte[] bytes) {
+            return Arrays.compareUnsigned(bytes, (byte[]) b);
+        } else if (a instanceof Double number) {
+            return Double.compare(number + 0.0, (Double) b + 0.0);
+        }
+        return ((Comparable<Object>) a).compareTo(b);
+    }
+
+    public static Comparator<List<Object>> order(Schema schema, SortKey... keys) {
+        return Stream.of(keys)
+                .map(key -> order(schema.indexOf(key.column()), key))
+                .reduce(Comparator::thenComparing)
+                .orElseThrow();
+    }
+
+    private static Comparator<List<Object>> order(int column, SortKey key) {
+        Comparator<Object> values = key.descending() ? (a, b) -> compare(b, a) : PlainSql::compare;
+        return Comparator.comparing(
+                row -> row.get(column),
+                key.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
+    }
+
+    /** Checks that both have the same rows, as often, in any order. */
+    public static void assertSameRows(Object what, List<List<Object>> actual, List<List<Object>> expected) {
+        Map<List<Object>, Integer> surplus = new HashMap<>();
+        actual.forEach(row -> surplus.merge(comparable(row), 1, Integer::sum));
+        expected.forEach(row -> surplus.merge(comparable(row), -1, Integer::sum));
+        assertThat(surplus.entrySet().stream()
+                        .filter(entry -> entry.getValue() != 0)
+                        .limit(5))
+                .as("%s: rows given too often (+) or too seldom (-)", what)
+                .isEmpty();
+    }
+
+    public static void assertSameSequence(Object what, List<List<Object>> actual, List<List<Object>> expected) {
+        assertThat(actual.size()).as("%s: the number of rows", what).isEqualTo(expected.size());
+        for (int i = 0; i < actual.size(); i++) {
+            if (!comparable(actual.get(i)).equals(comparable(expected.get(i)))) {
+                throw new AssertionError(what + ": row " + i + " is " + actual.get(i) + ", not " + expected.get(i));
+            }
+        }
+    }
+}
