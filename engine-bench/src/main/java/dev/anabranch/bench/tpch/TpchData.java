@@ -11,16 +11,24 @@ import io.trino.tpch.TpchTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** The TPC-H tables at one scale, each generated when first asked for. Money and quantities are DECIMAL(15,2). */
 public final class TpchData {
     private static final Type MONEY = Type.decimal(15, 2);
 
     private final double scale;
+    private final UnaryOperator<MemoryTable.Builder> settings;
     private final Map<String, MemoryTable> tables = new HashMap<>();
 
     public TpchData(double scale) {
+        this(scale, UnaryOperator.identity());
+    }
+
+    /** {@code settings} adjusts each table's builder, for example to cut a small table into many splits. */
+    public TpchData(double scale, UnaryOperator<MemoryTable.Builder> settings) {
         this.scale = scale;
+        this.settings = settings;
     }
 
     public MemoryTable table(String name) {
@@ -33,7 +41,7 @@ public final class TpchData {
         Schema schema = Schema.of(columns.stream()
                 .map(column -> Column.notNull(column.getColumnName(), typeOf(column)))
                 .toList());
-        MemoryTable.Builder builder = MemoryTable.builder(table.getTableName(), schema);
+        MemoryTable.Builder builder = settings.apply(MemoryTable.builder(table.getTableName(), schema));
         for (E entity : table.createGenerator(scale, 1, 1)) {
             builder.add(row -> {
                 for (int i = 0; i < columns.size(); i++) {
