@@ -216,7 +216,7 @@ class CustomOperatorTest extends EngineFixture {
     @Test
     void anOperatorIsToldToSpillWhileItsOutputIsFull() {
         long mebibyte = 1 << 20;
-        use(Engine.builder().workers(2).memoryBudget(20 * mebibyte));
+        use(Engine.builder().workers(1).memoryBudget(20 * mebibyte));
         AtomicLong held = new AtomicLong(12 * mebibyte);
         Plan hoarding = Plan.scan(NumberSource.endless()).apply(HostOperator.of(context -> lane -> {
             context.memory().reserve(held.get());

@@ -118,7 +118,7 @@ class AggregateSpillTest extends EngineFixture {
 
     @Test
     void aQueryWhoseReaderHasPausedGivesUpMemoryToAnother() {
-        use(Engine.builder().workers(2).memoryBudget(32 << 20));
+        use(Engine.builder().workers(1).memoryBudget(32 << 20));
         try (Query paused = engine().start(grouped(80_000, 0), lanes(1).withChannelDepth(1))) {
             Iterator<Row> rows = paused.rows().iterator();
             assertThat(rows.hasNext()).isTrue();

@@ -77,7 +77,7 @@ class SortTest extends EngineFixture {
     @Test
     void breaksTiesByLaterKeys() {
         List<Type> types = new ArrayList<>(SampleValues.types());
-        for (int round = 0; round < 10; round++) {
+        for (int round = 0; round < types.size(); round++) {
             Collections.rotate(types, 1);
             SampleTable table = table(List.of(types.get(0), types.get(3), types.get(7)), 2, 700);
             SortKey[] keys = table.schema().names().stream()
