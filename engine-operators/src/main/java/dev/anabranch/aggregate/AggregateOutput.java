@@ -21,6 +21,7 @@ final class AggregateOutput implements Operator {
     private final Spiller spiller;
     private final Projection results;
     private SharedPartitions.@Nullable Bundle bundle;
+    private @Nullable Batch rest;
     private boolean isEmitting;
     private int emitPosition;
 
@@ -55,11 +56,13 @@ final class AggregateOutput implements Operator {
         } else if (part != null && reducer.isFull() && reducer.isWorthFlushing()) {
             reducer.flush();
         } else if (part != null) {
-            Batch groups = part.poll(reader, spiller);
+            Batch groups = rest != null ? rest : part.poll(reader, spiller);
             if (groups == null) {
                 claimed.parts().remove();
             } else {
-                reducer.add(groups, true);
+                int count = reducer.rowsAtOnce(groups);
+                rest = count == groups.rowCount() ? null : groups.slice(count, groups.rowCount() - count);
+                reducer.add(groups.slice(0, count), true);
             }
         } else if (!reducer.hasPartitions()) {
             bundle = null;

@@ -6,6 +6,7 @@ import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.Step;
 import dev.anabranch.vector.Batch;
+import org.jspecify.annotations.Nullable;
 
 /** One input lane of an aggregate. It reduces its own rows first, and for a while stops trying if that does not pay. */
 final class AggregateSink implements Operator {
@@ -20,6 +21,7 @@ final class AggregateSink implements Operator {
     private final Input input;
     private final SharedPartitions shared;
     private final Reducer reducer;
+    private @Nullable Batch rest;
     private long rowsInTable;
     private long rowsToPass;
 
@@ -38,9 +40,11 @@ final class AggregateSink implements Operator {
         if (reducer.isFlushing()) {
             return flush();
         }
-        Batch batch = input.poll();
+        Batch batch = rest != null ? rest : input.poll();
         if (batch != null) {
-            return add(batch);
+            int count = reducer.rowsAtOnce(batch);
+            rest = count == batch.rowCount() ? null : batch.slice(count, batch.rowCount() - count);
+            return add(rest == null ? batch : batch.slice(0, count));
         } else if (!input.isFinished()) {
             return input.need();
         } else if (reducer.groups().rowCount() > 0) {
@@ -58,7 +62,7 @@ final class AggregateSink implements Operator {
         }
         rowsInTable += batch.rowCount();
         if (!reducer.isFull() || !reducer.isWorthFlushing()) {
-            return input.need();
+            return rest == null ? input.need() : Step.YIELD;
         }
         long groups = reducer.groups().rowCount();
         if (groups > 1 && (double) rowsInTable < USEFUL_REDUCTION * (double) groups) {

@@ -29,6 +29,8 @@ final class Reducer {
     /** All lanes' tables together take at most this fraction of the memory limit. */
     private static final int SHARE_OF_MEMORY = 8;
 
+    private static final int SLOTS_PER_GROUP = 4;
+
     private final OperatorContext context;
     private final GroupStates states;
     private final GroupStates.Folding folding;
@@ -38,6 +40,7 @@ final class Reducer {
     private final GroupUpdate update;
     private final Projection extremeValues;
     private final RowReader reader;
+    private final RowReader spillReader;
     private final Spiller spiller;
     private final KeyHasher hasher;
     private final Buckets buckets = new Buckets(PARTITIONS);
@@ -64,6 +67,7 @@ final class Reducer {
         extremeValues = new Projection(
                 folding.extremes().stream().map(GroupStates.Extreme::value).toList(), context.fuseAfterRows());
         reader = new RowReader(states.layout(), context.batchRows());
+        spillReader = new RowReader(states.layout(), context.batchRows());
         spiller = context.spill().newSpiller();
         hasher = KeyHasher.ofLeading(states.keyCount());
     }
@@ -87,7 +91,14 @@ final class Reducer {
 
     /** Whether flushing would free enough to matter. A handful of groups also could not be partitioned for ever. */
     boolean isWorthFlushing() {
-        return groups().rowCount() > PARTITIONS || (level == 0 && groups().bytes() > MemoryAccount.PAGE_BYTES);
+        return groups().rowCount() > PARTITIONS
+                || ((level == 0 || groups().rowCount() > 1) && groups().bytes() > MemoryAccount.PAGE_BYTES);
+    }
+
+    /** How many of a batch's rows to add at once, so that a small table does not grow far past its share. */
+    int rowsAtOnce(Batch batch) {
+        long bytesPerGroup = (long) Long.BYTES * (states.layout().width() + SLOTS_PER_GROUP);
+        return (int) Math.min(batch.rowCount(), Math.max(1, maxTableBytes / bytesPerGroup));
     }
 
     /** Folds in a batch. Without {@code lookUp} each row starts a group, which is quicker if few would meet. */
@@ -141,6 +152,10 @@ final class Reducer {
                         partitions.computeIfAbsent(i, unused -> new RowQueue(states.layout(), context.memory()));
                 partitionBytes -= partition.bytes();
                 partition.add(groups, buckets.rows(), buckets.start(i), buckets.end(i) - buckets.start(i));
+                // All partitions take their next page at about the same time, which could double them in one step.
+                while (partition.bytes() > 0 && context.memory().isShort()) {
+                    partition.spill(spillReader, spiller);
+                }
                 partitionBytes += partition.bytes();
             }
         }
@@ -178,7 +193,7 @@ final class Reducer {
             spilling = Collections.max(partitions.values(), Comparator.comparingLong(RowQueue::bytes));
         }
         partitionBytes -= spilling.bytes();
-        spilling.spill(reader, spiller);
+        spilling.spill(spillReader, spiller);
         partitionBytes += spilling.bytes();
     }
 

@@ -232,7 +232,8 @@ final class LaneDriver implements Task {
 
     @Override
     public void dismiss() {
-        dismissed = true;
+        // A lane that has sent its last row may still be draining a writer.
+        dismissed = !sink.inputs.get(sinkInput).mustFinish;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.anabranch.bench.harness;
 
 import dev.anabranch.Engine;
 import dev.anabranch.QueryOptions;
+import dev.anabranch.error.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,17 +63,19 @@ public final class Options {
     }
 
     public int workers() {
-        return count("--workers").orElse(Runtime.getRuntime().availableProcessors());
+        return count("--workers", Limits.LANES.most())
+                .orElse(Runtime.getRuntime().availableProcessors());
     }
 
     public int runs(int otherwise) {
-        return count("--runs").orElse(otherwise);
+        return count("--runs", Integer.MAX_VALUE).orElse(otherwise);
     }
 
     /** An engine with default settings but for the workers and lanes that were asked for. */
     public Engine newEngine() {
-        QueryOptions options =
-                count("--lanes").map(QueryOptions.defaults()::withForcedLanes).orElse(QueryOptions.defaults());
+        QueryOptions options = count("--lanes", Limits.LANES.most())
+                .map(QueryOptions.defaults()::withForcedLanes)
+                .orElse(QueryOptions.defaults());
         return Engine.builder().workers(workers()).defaultOptions(options).build();
     }
 
@@ -93,8 +96,8 @@ public final class Options {
         return selected;
     }
 
-    private Optional<Integer> count(String name) {
-        return value(name, "a whole number above 0", Integer::valueOf, count -> count > 0);
+    private Optional<Integer> count(String name, int most) {
+        return value(name, "a whole number from 1 to " + most, Integer::valueOf, count -> count > 0 && count <= most);
     }
 
     private <T> Optional<T> value(String name, String expected, Function<String, T> parse, Predicate<T> isValid) {

@@ -61,8 +61,9 @@ public final class Answers {
             double lastDigit =
                     mine instanceof BigDecimal decimal ? decimal.ulp().doubleValue() : 0;
             return Double.compare(mine.doubleValue(), approximate) == 0
-                    || Math.abs(mine.doubleValue() - approximate)
-                            <= Math.max(lastDigit, RELATIVE_TOLERANCE * Math.abs(approximate));
+                    || (Double.isFinite(approximate)
+                            && Math.abs(mine.doubleValue() - approximate)
+                                    <= Math.max(lastDigit, RELATIVE_TOLERANCE * Math.abs(approximate)));
         } else if (ours instanceof Number && theirs instanceof Number) {
             return new BigDecimal(ours.toString()).compareTo(new BigDecimal(theirs.toString())) == 0;
         }

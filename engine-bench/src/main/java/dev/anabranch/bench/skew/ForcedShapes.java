@@ -60,7 +60,8 @@ public final class ForcedShapes {
         return new Workload("hot-key-merge", plan, sql, List.of(data.ledger(), data.customers()), List.of(), false);
     }
 
-    private static Plan numberedJoin(Plan left, Plan right, int joinLanes) {
+    /** The rows of the join on {@code cid}, numbered as {@code n} in the order of that key. */
+    public static Plan numberedJoin(Plan left, Plan right, int joinLanes) {
         Exchange byCustomer = Exchange.hash(joinLanes, "cid").merging(asc("cid"));
         return left.exchange(byCustomer)
                 .mergeJoin(right.exchange(byCustomer), on("cid", "cid"))
