@@ -60,6 +60,16 @@ public final class Call implements Expression {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Call call && operation == call.operation && operands().equals(call.operands());
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * operation.hashCode() + operands().hashCode();
+    }
+
+    @Override
     public String toString() {
         List<String> parts = new ArrayList<>();
         for (Expression operand : operands()) {

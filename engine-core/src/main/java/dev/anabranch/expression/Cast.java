@@ -1,5 +1,6 @@
 package dev.anabranch.expression;
 
+import org.jspecify.annotations.Nullable;
 import dev.anabranch.type.Type;
 import java.util.List;
 
@@ -26,6 +27,16 @@ public final class Cast implements Expression {
 
     Extent extent() {
         return extent;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Cast cast && type.equals(cast.type) && operand.equals(cast.operand);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * type.hashCode() + operand.hashCode();
     }
 
     @Override

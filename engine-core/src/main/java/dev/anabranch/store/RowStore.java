@@ -321,10 +321,11 @@ public final class RowStore {
     /** Takes over the rows of a store with the same layout and account, which is not used again. */
     public void absorb(RowStore other) {
         for (int page = 0; page < other.pageCount; page++) {
-            addPage(other.pages[page], other.wordsUsed[page], other.ownText);
+            addPage(other.pages[page], other.wordsUsed[page], other.textOfPage[page]);
         }
         rowCount += other.rowCount;
         absorbedText.add(other.ownText);
+        absorbedText.addAll(other.absorbedText);
     }
 
     /** Drops all rows and gives back their memory. */

@@ -41,7 +41,14 @@ public final class Batch {
         Objects.checkFromIndexSize(from, count, rowCount);
         Vector[] sliced = new Vector[columns.length];
         for (int i = 0; i < sliced.length; i++) {
-            sliced[i] = columns[i].from(from);
+            int[] selection = columns[i].selection();
+            if (selection == null || from == 0) {
+                sliced[i] = columns[i].from(from);
+            } else if (i > 0 && columns[i].sharesPositionsWith(columns[i - 1])) {
+                sliced[i] = columns[i].withSelection(Objects.requireNonNull(sliced[i - 1].selection()));
+            } else {
+                sliced[i] = columns[i].withSelection(Arrays.copyOfRange(selection, from, from + count));
+            }
         }
         return new Batch(count, sliced);
     }

@@ -38,6 +38,7 @@ final class LaneDriver implements Task {
 
     private @Nullable LaneNode current;
     private boolean holdsSpillable;
+    private boolean hasWaitedForMemory;
     private volatile boolean dismissed;
 
     LaneDriver(QueryRun query, Stage stage, NodeRun sink, int sinkInput, int number, int laneCount) {
@@ -71,7 +72,7 @@ final class LaneDriver implements Task {
             query.fail(current == null ? sink : current.run, failure);
         }
         nodes.forEach(this::closeOperator);
-        setHoldsSpillable(false);
+        reportSpillable(false);
         nodes.clear();
         current = null;
         return Step.DONE;
@@ -110,19 +111,18 @@ final class LaneDriver implements Task {
         long now = startNanos;
         for (LaneNode node = current; node != null && !isStopping(); node = current) {
             LaneNode spilled = query.memory.isShort() ? spillLargest() : null;
-            // With nothing to spill itself, a lane takes one step and lets those that have something run.
-            boolean givesWay = spilled == null && query.memory.isShort() && askOthersToSpill();
-            Step step = spilled != null
-                    ? Step.YIELD
-                    : Objects.requireNonNull(node.operator).step();
-            follow(node, step);
+            Step step = spilled != null ? Step.YIELD : waitForMemory();
+            if (step == null) {
+                step = Objects.requireNonNull(node.operator).step();
+                follow(node, step);
+            }
 
             long before = now;
             now = query.resources.clock().getAsLong();
             (spilled != null ? spilled : node).figures.addBusy(now - before);
             if (step instanceof Step.Await) {
                 return step;
-            } else if (current != null && (givesWay || now - startNanos >= sliceNanos)) {
+            } else if (current != null && now - startNanos >= sliceNanos) {
                 return Step.YIELD;
             }
         }
@@ -205,15 +205,22 @@ final class LaneDriver implements Task {
         return holder;
     }
 
-    private boolean askOthersToSpill() {
-        setHoldsSpillable(false);
-        return query.resources.spillRequests().wakeHolders();
+    /** While memory is short, a lane with nothing to spill lets a holder have a turn before each of its steps. */
+    private @Nullable Step waitForMemory() {
+        if (hasWaitedForMemory || !query.memory.isShort()) {
+            hasWaitedForMemory = false;
+            return null;
+        }
+        reportSpillable(false);
+        Step wait = query.resources.spillRequests().askHolders();
+        hasWaitedForMemory = wait != null;
+        return wait;
     }
 
-    private void setHoldsSpillable(boolean holds) {
-        if (holds != holdsSpillable) {
+    private void reportSpillable(boolean holds) {
+        if (holds || holdsSpillable) {
             holdsSpillable = holds;
-            query.resources.spillRequests().setHolding(lane, holds);
+            query.resources.spillRequests().report(lane, query.memory, holds);
         }
     }
 
@@ -224,7 +231,7 @@ final class LaneDriver implements Task {
                 operator.pause();
             }
         }
-        setHoldsSpillable(largestHolder() != null);
+        reportSpillable(largestHolder() != null);
         if (outcome instanceof Step.Await await) {
             await.until().begin(lane);
         }

@@ -11,6 +11,7 @@ import dev.anabranch.schedule.Sleeper;
 import dev.anabranch.vector.Batch;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import org.agrona.LangUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,15 +130,10 @@ public final class ResultReader implements LaneHandle {
         release();
         Throwable failure = query.failure();
         if (failure != null) {
-            throw ResultReader.<RuntimeException>unchecked(failure);
+            // As itself, even a checked exception that a host's code got past the compiler.
+            LangUtil.rethrowUnchecked(failure);
         }
         drained = true;
-    }
-
-    /** Lets a failure reach the reader as itself, even a checked exception that a host's code got past the compiler. */
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-    private static <T extends Throwable> T unchecked(Throwable failure) throws T {
-        throw (T) failure;
     }
 
     /** Releases the packets that are unread. The one on loan is not recycled, so its reader is safe. */
