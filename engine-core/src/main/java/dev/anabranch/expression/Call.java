@@ -61,7 +61,9 @@ public final class Call implements Expression {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Call call && operation == call.operation && operands().equals(call.operands());
+        return other instanceof Call call
+                && operation == call.operation
+                && operands().equals(call.operands());
     }
 
     @Override

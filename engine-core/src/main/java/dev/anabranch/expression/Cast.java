@@ -1,8 +1,8 @@
 package dev.anabranch.expression;
 
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.type.Type;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A conversion to another type. */
 public final class Cast implements Expression {

@@ -8,6 +8,6 @@ import dev.anabranch.vector.Vector;
  */
 @FunctionalInterface
 public interface Sieve {
-    /** Lists in {@code rows}, in rising order, which of the first {@code count} values pass; returns how many do. */
-    int keep(Vector values, int count, int[] rows);
+    /** Clears the bits of rows that fail, among the first {@code count}. Row 0 is the lowest bit of the first word. */
+    void clearFailing(Vector values, int count, long[] bits);
 }

@@ -5,16 +5,22 @@ import dev.anabranch.term.Term;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** One pass of a {@link RowFilter} over the rows that are left. */
+/** One test of a {@link RowFilter}. */
 abstract sealed class FilterStage {
     private double passRate = Double.NaN;
 
     /**
-     * Narrows a list of rows and returns its new length. {@code view} has just those rows. If {@code listed} is false
-     * they are all rows of the batch, and the list has yet to be written.
+     * Narrows a list of rows, which has {@link RowMask#SLACK} to spare, and returns its new length. {@code view} has
+     * just those rows. If {@code listed} is false they are all rows of the batch, and the list has yet to be written.
      */
     abstract int narrow(Batch view, int[] rows, boolean listed);
+
+    abstract boolean canMask(Batch batch);
+
+    abstract void mask(Batch batch, RowMask mask);
 
     /** Its work per row, where a comparison of numbers is 1. */
     abstract int cost();
@@ -40,11 +46,15 @@ abstract sealed class FilterStage {
         private final Workspace workspace;
         private final Tiers<Compiled> tiers;
         private final int cost;
+        private final @Nullable ColumnRange range;
 
         OfCondition(Term condition, Workspace workspace) {
             this.condition = condition;
             this.workspace = workspace;
-            cost = costOf(condition);
+            cost = condition.anyNode(node -> node.type().isBytes() || Branches.areNeededFor(node))
+                    ? COST_OF_TEXT_OR_BRANCHES
+                    : 1;
+            range = ColumnRange.of(condition).orElse(null);
             tiers = new Tiers<>(List.of(condition), workspace, fused -> {
                 Program program = new Program(workspace, fused, true);
                 List<Term> straight = List.of(program.lower(condition));
@@ -53,12 +63,6 @@ abstract sealed class FilterStage {
                         new LoopSite(Kernel.Kind.SELECT, straight, List.of()),
                         new LoopSite(Kernel.Kind.REFINE, straight, List.of()));
             });
-        }
-
-        private static int costOf(Term condition) {
-            return condition.anyNode(node -> node.type().isBytes() || Branches.areNeededFor(node))
-                    ? COST_OF_TEXT_OR_BRANCHES
-                    : 1;
         }
 
         @Override
@@ -72,6 +76,16 @@ abstract sealed class FilterStage {
         }
 
         @Override
+        boolean canMask(Batch batch) {
+            return range != null && RowMask.canTest(batch.column(range.column()), range.min(), range.max());
+        }
+
+        @Override
+        void mask(Batch batch, RowMask mask) {
+            mask.keep(batch.column(Objects.requireNonNull(range).column()), range.min(), range.max());
+        }
+
+        @Override
         int cost() {
             return cost;
         }
@@ -81,6 +95,7 @@ abstract sealed class FilterStage {
     static final class OfSieve extends FilterStage {
         private final int column;
         private final Sieve sieve;
+        private final RowMask passing = new RowMask();
         private int[] places = Scratch.NO_INTS;
 
         OfSieve(int column, Sieve sieve) {
@@ -90,20 +105,30 @@ abstract sealed class FilterStage {
 
         @Override
         int narrow(Batch view, int[] rows, boolean listed) {
-            if (!listed) {
-                return sieve.keep(view.column(column), view.rowCount(), rows);
-            }
-            places = Scratch.atLeast(places, view.rowCount());
-            int kept = sieve.keep(view.column(column), view.rowCount(), places);
-            for (int i = 0; i < kept; i++) {
+            passing.reset(view.rowCount());
+            mask(view, passing);
+            int kept = passing.count();
+            places = Scratch.atLeast(places, kept + RowMask.SLACK);
+            passing.list(listed ? places : rows);
+            for (int i = 0; listed && i < kept; i++) {
                 rows[i] = rows[places[i]];
             }
             return kept;
         }
 
         @Override
+        boolean canMask(Batch batch) {
+            return true;
+        }
+
+        @Override
+        void mask(Batch batch, RowMask mask) {
+            mask.keep(batch.column(column), sieve);
+        }
+
+        @Override
         int cost() {
-            return 1;
+            return 2;
         }
     }
 }

@@ -116,8 +116,10 @@ final class Program {
     }
 
     /** The value of a term, if it has no inputs. One that fails is left to fail for the rows that reach it. */
-    private static Optional<Vector> fold(Term term) {
-        if (term.anyNode(node -> node instanceof Term.Input)) {
+    static Optional<Vector> fold(Term term) {
+        if (term instanceof Term.Constant constant) {
+            return Optional.of(VectorBuffer.constant(constant.type(), constant.value()));
+        } else if (term.anyNode(node -> node instanceof Term.Input)) {
             return Optional.empty();
         }
         try {

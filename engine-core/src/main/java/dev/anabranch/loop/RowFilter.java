@@ -12,12 +12,14 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Finds the rows for which a condition is true. The parts of an AND run in stages without branches, each on the rows
  * that the earlier ones passed. Now and then it samples how many rows each stage rejects; it then runs the most
- * rewarding first, and joins those that reject few into one loop. A part that can fail keeps its place, behind all
+ * rewarding first, on a {@link RowMask} where that pays, and joins those that reject few into one loop. A part that can fail keeps its place, behind all
  * that were written before it and ahead of all after.
  */
 public final class RowFilter {
@@ -27,14 +29,25 @@ public final class RowFilter {
     /** A stage that passes more than this saves less than a further pass over the rows costs. */
     private static final double HIGH_PASS_RATE = 0.6;
 
+    /** Masking pays if the stages that can do it pass at most this together. */
+    private static final double MASK_PASS_RATE = 0.3;
+
+    /** Once only one row in this many is left, testing just those is quicker than masking all. */
+    private static final int SPARSE = 32;
+
     private static final int MAX_PARTS_JOINED = 4;
 
     private final Workspace workspace;
+    private final RowMask mask = new RowMask();
     private final Selector selector = new Selector();
     private final List<FilterStage> movable = new ArrayList<>();
     private final List<FilterStage> fixed = new ArrayList<>();
     private final Map<List<Term>, FilterStage> joined = new HashMap<>();
     private List<FilterStage> stages;
+
+    /** How many of the first stages work on the mask. */
+    private int maskedCount;
+
     private long rowsUntilSample = ROWS_BEFORE_FIRST_SAMPLE;
     private int[] rows = Scratch.NO_INTS;
 
@@ -84,13 +97,26 @@ public final class RowFilter {
     /** A view of the rows that pass, valid while the input is and until the next call. */
     public Batch apply(Batch batch) {
         int total = batch.rowCount();
-        rows = Scratch.atLeast(rows, total);
-        if (rowsUntilSample <= 0 && movable.size() > 1 && total > 0) {
+        rows = Scratch.atLeast(rows, total + RowMask.SLACK);
+        if (rowsUntilSample <= 0 && !movable.isEmpty() && total > 0) {
             rearrange(batch);
         }
         rowsUntilSample -= total;
+        int next = 0;
+        int left = total;
+        for (; next < maskedCount && left > total / SPARSE && stages.get(next).canMask(batch); next++) {
+            if (next == 0) {
+                mask.reset(total);
+            }
+            stages.get(next).mask(batch, mask);
+            left = mask.count();
+        }
         Batch view = batch;
-        for (int i = 0; i < stages.size() && view.rowCount() > 0; i++) {
+        if (left < total) {
+            mask.list(rows);
+            view = selector.select(batch, rows, left);
+        }
+        for (int i = next; i < stages.size() && view.rowCount() > 0; i++) {
             int kept = stages.get(i).narrow(view, rows, view.rowCount() < total);
             if (kept < view.rowCount()) {
                 view = selector.select(batch, rows, kept);
@@ -103,15 +129,24 @@ public final class RowFilter {
         rowsUntilSample = ROWS_BETWEEN_SAMPLES;
         movable.forEach(stage -> stage.sample(sample, rows));
         movable.sort(Comparator.comparingDouble(stage -> (stage.passRate() - 1) / stage.cost()));
-        stages = worthwhileStages();
+        List<FilterStage> useful = movable.stream()
+                .filter(stage -> stage instanceof FilterStage.OfCondition || stage.passRate() <= HIGH_PASS_RATE)
+                .toList();
+        Map<Boolean, List<FilterStage>> byMask =
+                useful.stream().collect(Collectors.partitioningBy(stage -> stage.canMask(sample)));
+        List<FilterStage> masked = Objects.requireNonNull(byMask.get(true));
+        boolean masks = masked.stream().mapToDouble(FilterStage::passRate).reduce(1, (a, b) -> a * b) <= MASK_PASS_RATE;
+        maskedCount = masks ? masked.size() : 0;
+        stages = new ArrayList<>(masked.subList(0, maskedCount));
+        stages.addAll(joinWeakStages(masks ? Objects.requireNonNull(byMask.get(false)) : useful));
         stages.addAll(fixed);
     }
 
-    private List<FilterStage> worthwhileStages() {
+    private List<FilterStage> joinWeakStages(List<FilterStage> apart) {
         List<FilterStage> chosen = new ArrayList<>();
         List<Term> parts = new ArrayList<>();
         double passRate = 1;
-        for (FilterStage stage : movable) {
+        for (FilterStage stage : apart) {
             if (stage instanceof FilterStage.OfCondition test && test.cost() == 1) {
                 if (parts.isEmpty() || parts.size() == MAX_PARTS_JOINED || passRate <= HIGH_PASS_RATE) {
                     parts.clear();
@@ -123,7 +158,7 @@ public final class RowFilter {
                 if (parts.size() > 1) {
                     chosen.set(chosen.size() - 1, joined.computeIfAbsent(List.copyOf(parts), this::stageOf));
                 }
-            } else if (stage instanceof FilterStage.OfCondition || stage.passRate() <= HIGH_PASS_RATE) {
+            } else {
                 parts.clear();
                 chosen.add(stage);
             }

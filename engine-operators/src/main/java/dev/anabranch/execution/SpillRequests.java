@@ -1,15 +1,16 @@
 package dev.anabranch.execution;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.anabranch.operator.LaneHandle;
-import java.util.Map;
 import dev.anabranch.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.anabranch.operator.LaneHandle;
 import dev.anabranch.operator.Step;
 import dev.anabranch.operator.WaitReason;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The lanes, of any query, that hold memory which they could spill. A lane that finds memory short and has nothing to
  * spill wakes them, even those whose reader has paused, and waits until one has had its turn. Holders never wait

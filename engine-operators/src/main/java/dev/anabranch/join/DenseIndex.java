@@ -6,6 +6,7 @@ import dev.anabranch.operator.SharedWork;
 import dev.anabranch.store.RowStore;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
+import dev.anabranch.vector.Vector;
 import java.util.List;
 import java.util.Optional;
 
@@ -69,22 +70,19 @@ final class DenseIndex extends JoinIndex {
     @Override
     Finder newFinder() {
         return new Finder() {
-            private final Sieve sieve = present.newSieve();
-            private long[] hits = Scratch.NO_LONGS;
+            private long[] words = Scratch.NO_LONGS;
 
             @Override
             public int find(Batch keys, int[] rows, int[] chains) {
-                int found = sieve.keep(keys.column(0), keys.rowCount(), rows);
-                hits = Scratch.atLeast(hits, found);
-                keys.column(0).readLongs(found == keys.rowCount() ? null : rows, 0, found, hits, 0);
-                int kept = 0;
+                Vector key = keys.column(0);
+                words = Scratch.atLeast(words, keys.rowCount());
+                key.readLongs(keys.rowCount(), words);
+                int found = present.listPresent(words, keys.rowCount(), rows);
+                found = key.mayHaveNulls() ? HashBuild.dropNulls(key, rows, found) : found;
                 for (int i = 0; i < found; i++) {
-                    if (present.isInRange(hits[i])) {
-                        rows[kept] = rows[i];
-                        chains[kept++] = (int) heads[present.rankOf(hits[i])] - 1;
-                    }
+                    chains[i] = (int) heads[present.rankOf(words[rows[i]])] - 1;
                 }
-                return kept;
+                return found;
             }
         };
     }

@@ -72,68 +72,56 @@ final class KeyBitmap {
         return (int) (word >>> Integer.SIZE) + Integer.bitCount((int) word & ((1 << offset) - 1));
     }
 
-    /** Whether a key that has passed a sieve is really present. */
-    boolean isInRange(long key) {
-        long offset = key - min;
-        return offset >= 0 && offset < range;
+    /** Lists the places of the keys that are present, and returns how many there are. No branch depends on a key. */
+    int listPresent(long[] keys, int count, int[] places) {
+        int found = 0;
+        for (int i = 0; i < count; i++) {
+            long offset = keys[i] - min;
+            places[found] = i;
+            found += bitAt((int) offset) & (int) (((offset - range) & ~offset) >>> 63);
+        }
+        return found;
     }
 
-    /**
-     * A test for one lane. To save a range check it wraps keys around the bitmap, so one that is out of range may pass.
-     * NULL never does.
-     */
+    /** A test for one lane. To save a range check it wraps keys around the bitmap, so one that is absent may pass. */
     Sieve newSieve() {
         return new Sieve() {
             private long[] keys = Scratch.NO_LONGS;
 
             @Override
-            public int keep(Vector values, int count, int[] rows) {
-                int[] selection = values.selection();
-                int found;
-                if (values.codes() == null
-                        && !values.isConstant()
-                        && values.storage().values() instanceof int[] narrow) {
-                    found = selection == null
-                            ? list(narrow, values.offset(), count, rows)
-                            : list(narrow, values.offset(), selection, count, rows);
-                } else {
+            public void clearFailing(Vector values, int count, long[] bits) {
+                int[] narrow = values.isFlat() && values.storage().values() instanceof int[] ints ? ints : null;
+                if (narrow == null) {
                     keys = Scratch.atLeast(keys, count);
                     values.readLongs(count, keys);
-                    found = list(keys, count, rows);
                 }
-                return values.mayHaveNulls() ? HashBuild.dropNulls(values, rows, found) : found;
+                for (int first = 0; first < count; first += Long.SIZE) {
+                    int rows = Math.min(Long.SIZE, count - first);
+                    bits[first / Long.SIZE] &=
+                            narrow == null ? test(keys, first, rows) : test(narrow, values.offset() + first, rows);
+                }
             }
         };
     }
 
-    private static int bitAt(long[] words, int offset) {
-        return ((int) words[(offset >>> WORD_SHIFT) & (words.length - 1)] >>> offset) & 1;
+    /** The lowest bit of the result is the key's; the others are arbitrary. */
+    private int bitAt(int offset) {
+        return (int) words[(offset >>> WORD_SHIFT) & (words.length - 1)] >>> offset;
     }
 
-    private int list(int[] keys, int base, int count, int[] rows) {
-        int found = 0;
-        for (int row = 0; row < count; row++) {
-            rows[found] = row;
-            found += bitAt(words, keys[base + row] - (int) min);
+    private long test(int[] keys, int from, int count) {
+        long passing = 0;
+        for (int i = from; i < from + count; i++) {
+            passing = (passing >>> 1) | ((long) bitAt(keys[i] - (int) min) << 63);
         }
-        return found;
+        return passing >>> -count;
     }
 
-    private int list(int[] keys, int base, int[] selection, int count, int[] rows) {
-        int found = 0;
-        for (int row = 0; row < count; row++) {
-            rows[found] = row;
-            found += bitAt(words, keys[base + selection[row]] - (int) min);
+    private long test(long[] keys, int from, int count) {
+        long passing = 0;
+        for (int i = from; i < from + count; i++) {
+            passing = (passing >>> 1) | ((long) bitAt((int) (keys[i] - min)) << 63);
         }
-        return found;
-    }
-
-    private int list(long[] keys, int count, int[] rows) {
-        int found = 0;
-        for (int row = 0; row < count; row++) {
-            rows[found] = row;
-            found += bitAt(words, (int) (keys[row] - min));
-        }
-        return found;
+        return passing >>> -count;
     }
 }
