@@ -42,6 +42,6 @@ record ColumnRange(int column, long min, long max) {
     }
 
     private ColumnRange intersect(ColumnRange other) {
-        return new ColumnRange(column, Math.max(min, other.min), Math.min(max, other.max));
+        return new ColumnRange(column, /* min= */ Math.max(min, other.min), /* max= */ Math.min(max, other.max));
     }
 }

@@ -1,10 +1,16 @@
 package dev.anabranch.bench.harness;
 
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Arrays;
 
 /** Times rivals turn by turn, so that a noisy machine treats them alike. */
 public final class Timing {
+    private static final Duration SPELL = Duration.ofSeconds(2);
+    private static final int MOST_SPELLS = 10;
+    private static final double QUIET_SHARE = 0.05;
+
     private Timing() {}
 
     /** Something to time. */
@@ -13,13 +19,14 @@ public final class Timing {
         void run() throws Exception;
     }
 
-    /** Each contestant's median in milliseconds over some rounds, after each has warmed up for a while. */
-    public static double[] medians(Duration warmUp, int rounds, Contestant... contestants) throws Exception {
+    /** Each contestant's median in milliseconds over some rounds, after warming up. */
+    public static double[] medians(int rounds, Contestant... contestants) throws Exception {
+        // Classes that one loads can undo what was compiled for another, so all run once first.
         for (Contestant contestant : contestants) {
-            long start = System.nanoTime();
-            do {
-                contestant.run();
-            } while (System.nanoTime() - start < warmUp.toNanos());
+            contestant.run();
+        }
+        for (Contestant contestant : contestants) {
+            warmUp(contestant);
         }
         double[][] millis = new double[contestants.length][rounds];
         for (int round = 0; round < rounds; round++) {
@@ -32,6 +39,21 @@ public final class Timing {
         return Arrays.stream(millis)
                 .mapToDouble(times -> percentile(times, 0.5))
                 .toArray();
+    }
+
+    /** Runs something until the JIT compiler, which competes for the same cores, has all but finished with it. */
+    public static void warmUp(Contestant contestant) throws Exception {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        for (int spell = 0; spell < MOST_SPELLS; spell++) {
+            long compiledBefore = compiler.getTotalCompilationTime();
+            long start = System.nanoTime();
+            do {
+                contestant.run();
+            } while (System.nanoTime() - start < SPELL.toNanos());
+            if (compiler.getTotalCompilationTime() - compiledBefore < QUIET_SHARE * (double) SPELL.toMillis()) {
+                return;
+            }
+        }
     }
 
     public static double percentile(double[] values, double fraction) {

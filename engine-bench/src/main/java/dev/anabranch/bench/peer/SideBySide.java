@@ -7,7 +7,6 @@ import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.vector.Row;
 import java.io.PrintStream;
 import java.sql.PreparedStatement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -19,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Times workloads on both engines, turn by turn. DuckDB gets the faster of its two copies of the tables. */
 public final class SideBySide {
-    private static final Duration WARM_UP = Duration.ofSeconds(2);
-    private static final int ROUNDS = 31;
+    private static final int ROUNDS = 51;
 
     private final Options options;
     private final PrintStream out;
@@ -90,7 +88,6 @@ public final class SideBySide {
         try (PreparedStatement plain = peer.prepare(workload.sql(), DuckDb.Copy.PLAIN);
                 PreparedStatement compressed = peer.prepare(workload.sql(), DuckDb.Copy.COMPRESSED)) {
             double[] millis = Timing.medians(
-                    WARM_UP,
                     ROUNDS,
                     () -> answers.add(workload.run(engine, engine.options())),
                     () -> DuckDb.run(plain),
