@@ -1,6 +1,7 @@
 package dev.anabranch.planner;
 
 import dev.anabranch.error.QueryException;
+import dev.anabranch.exchange.Arrival;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.operator.Distribution;
 import dev.anabranch.operator.Layout;
@@ -23,14 +24,18 @@ public final class Planner {
 
     /** The parallel plan, under the gather that brings its rows to the reader. */
     public static PlanNode.Move plan(PlanNode serial) {
-        Placed placed = place(PushDown.prune(serial, Set.copyOf(serial.schema().names())), LimitDefinition.ALL);
+        Placed placed = place(PushDown.prune(serial, Set.copyOf(serial.schema().names())), LimitDefinition.ALL, false);
         return (PlanNode.Move) placed.through(Exchange.gather(), false).node();
     }
 
-    /** Plans a sub-tree, of which only the first {@code rowsNeeded} rows will be read. */
-    private static Placed place(PlanNode node, long rowsNeeded) {
+    /**
+     * Plans a sub-tree, of which only the first {@code rowsNeeded} rows will be read. {@code lanesMatter} below a host's
+     * exchange that keeps an order, which it builds from what is in each lane.
+     */
+    private static Placed place(PlanNode node, long rowsNeeded, boolean lanesMatter) {
         if (node instanceof PlanNode.Move move) {
-            return place(move.input(), LimitDefinition.ALL).through(move.exchange(), true);
+            return place(move.input(), LimitDefinition.ALL, move.exchange().arrival() != Arrival.ANY)
+                    .through(move.exchange(), true);
         }
         PlanNode.Apply apply = (PlanNode.Apply) node;
         OperatorDefinition definition = apply.definition();
@@ -40,11 +45,13 @@ public final class Planner {
                         ? rowsNeeded
                         : LimitDefinition.ALL;
         List<Placed> inputs = new ArrayList<>();
-        for (PlanNode input : apply.inputs()) {
+        for (int i = 0; i < apply.inputs().size(); i++) {
             // What comes first below an order says nothing about what comes first in it.
-            inputs.add(place(input, definition instanceof OrderDefinition ? LimitDefinition.ALL : inputRows));
+            long rows = definition instanceof OrderDefinition ? LimitDefinition.ALL : inputRows;
+            inputs.add(place(apply.inputs().get(i), rows, lanesMatter && !apply.isBlocking(i)));
         }
-        if (isWorthSpreading(definition, inputs)) {
+        if (isWorthSpreading(definition, inputs)
+                && (!lanesMatter || inputs.get(0).distribution().isOneLane())) {
             return spread(apply, inputs.get(0));
         }
         List<Placed> arranged = new Arrangement(apply, inputs).meetNeeds(inputRows);
