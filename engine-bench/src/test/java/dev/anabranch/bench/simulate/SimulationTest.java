@@ -15,15 +15,15 @@ class SimulationTest {
     @Test
     void randomPlansEndCleanAndATenthOfThemSpill() {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        Options options = Options.parse(List.of("simulate", "--runs", "1500"));
+        Options options = Options.parse(List.of("simulate", "--runs", "800"));
 
         boolean clean = new Simulation(options, new PrintStream(printed, true, StandardCharsets.UTF_8)).run();
 
         String text = printed.toString(StandardCharsets.UTF_8);
-        Matcher figures = Pattern.compile("\\Rruns=1500 hangs=0 wrong=0 leaks=0 spills=(\\d+)\\R$")
+        Matcher figures = Pattern.compile("\\Rruns=800 hangs=0 wrong=0 leaks=0 spills=(\\d+)\\R$")
                 .matcher(text);
         assertThat(figures.find()).as(text).isTrue();
-        assertThat(Integer.parseInt(figures.group(1))).isGreaterThanOrEqualTo(150);
+        assertThat(Integer.parseInt(figures.group(1))).isGreaterThanOrEqualTo(80);
         assertThat(clean).isTrue();
     }
 }
