@@ -73,4 +73,63 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Builds the stress tests of parking and waking in place of the unit tests. The stress script runs them. -->
+      <id>jcstress</id>
+      <properties>
+        <jcstress.version>0.16</jcstress.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jcstress</groupId>
+          <artifactId>jcstress-core</artifactId>
+          <version>${jcstress.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/stress/java</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/stress/classes</outputDirectory>
+                  <generatedTestSourcesDirectory>${project.build.directory}/stress/generated-sources</generatedTestSourcesDirectory>
+                  <annotationProcessorPaths combine.children="append">
+                    <path>
+                      <groupId>org.openjdk.jcstress</groupId>
+                      <artifactId>jcstress-core</artifactId>
+                      <version>${jcstress.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>stress-classpath</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/stress/classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
