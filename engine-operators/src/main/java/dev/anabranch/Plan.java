@@ -22,16 +22,11 @@ import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.LimitDefinition;
 import dev.anabranch.stream.ProjectDefinition;
 import dev.anabranch.stream.RowNumberDefinition;
-import dev.anabranch.term.Binder;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,37 +34,18 @@ import org.jspecify.annotations.Nullable;
  * An immutable operator tree, written as if it were serial. The host decides the join order; the engine decides the
  * parallelism. Each verb checks names and types at once and throws a {@link QueryException} that lists what would be
  * right. Rows come in no particular order unless {@link #orderBy} gives them one, which filters, projections, limits
- * and row numbering then keep. A plan may be run any number of times, from any thread.
+ * and row numbering then keep. A sub-plan that is used more than once is computed once. A plan may be run any number
+ * of times, from any thread.
  */
 public final class Plan {
     private final PlanNode node;
     private final int depth;
-    private final long size;
-
-    /** The operators with side effects, each of which must run only once. */
-    private final List<PlanNode> writers = new ArrayList<>(0);
-
     private volatile @Nullable NumberedNode planned;
 
     private Plan(PlanNode node, List<Plan> inputs) {
         this.node = node;
         depth = 1 + inputs.stream().mapToInt(input -> input.depth).max().orElse(0);
-        size = 1 + inputs.stream().mapToLong(input -> input.size).sum();
         Limits.PLAN_DEPTH.check(depth);
-        Limits.PLAN_NODES.check(size);
-        Set<PlanNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Plan input : inputs) {
-            for (PlanNode writer : input.writers) {
-                if (!seen.add(writer)) {
-                    throw QueryException.invalidPlan(
-                            writer.name() + " has side effects, so its output can be used only once in a plan");
-                }
-                writers.add(writer);
-            }
-        }
-        if (node instanceof PlanNode.Apply apply && apply.definition().hasSideEffects()) {
-            writers.add(node);
-        }
     }
 
     /** All rows of a table. */
@@ -98,22 +74,7 @@ public final class Plan {
 
     /** The rows for which a condition is true, rather than false or NULL. */
     public Plan filter(Expression condition) {
-        // One filter of both conditions can offer them all to a source.
-        if (node instanceof PlanNode.Apply apply && apply.definition() instanceof FilterDefinition below) {
-            Binder.bindCondition(condition, schema());
-            PlanNode both = new PlanNode.Apply(
-                    new FilterDefinition(below.condition().and(condition), null), apply.inputs(), schema(), false);
-            return new Plan(both, this);
-        }
         return apply(new FilterDefinition(condition, null));
-    }
-
-    /** The same plan with another node on top of the same inputs. */
-    private Plan(PlanNode node, Plan replaced) {
-        this.node = node;
-        depth = replaced.depth;
-        size = replaced.size;
-        writers.addAll(replaced.writers);
     }
 
     /** Just these columns, in this order. */

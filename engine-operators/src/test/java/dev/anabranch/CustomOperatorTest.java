@@ -305,10 +305,14 @@ class CustomOperatorTest extends EngineFixture {
     }
 
     @Test
-    void anOperatorWithSideEffectsCannotBeUsedTwice() {
-        Plan writer = numbers.apply(HostOperator.observing(batch -> {}).writing());
-        assertFails(ErrorCategory.INVALID_PLAN, () -> writer.join(writer.limit(1), on("n", "n")))
-                .hasMessageContaining("side effects");
+    void anOperatorWithSideEffectsRunsOnceHoweverOftenItIsUsed() {
+        LongAdder written = new LongAdder();
+        Plan writer = numbers.apply(
+                HostOperator.observing(batch -> written.add(batch.rowCount())).writing());
+
+        assertThat(checked.rows(writer.join(writer.limit(1), on("n", "n")), lanes(3)))
+                .hasSize(1);
+        assertThat(written.sum()).isEqualTo(200);
     }
 
     static Stream<Arguments> brokenOperators() {

@@ -73,14 +73,12 @@ class LargePlanTest extends EngineFixture {
     }
 
     @Test
-    void aPlanThatDoublesAtEachLevelIsRefusedQuickly() {
-        assertFails(
-                        ErrorCategory.LIMIT_EXCEEDED,
-                        () -> Stream.iterate(NUMBERS, plan -> plan.join(plan, on("n", "n")))
-                                .skip(100)
-                                .findFirst()
-                                .orElseThrow())
-                .hasMessageContaining("nodes in a plan");
+    void aPlanOfTooManyNodesIsRefusedQuickly() {
+        Plan plan = NUMBERS;
+        for (int level = 0; level < 100; level++) {
+            plan = plan.exchange(Exchange.hash(2, "n")).mergeJoin(plan, on("n", "n"));
+        }
+        assertFails(ErrorCategory.LIMIT_EXCEEDED, plan::explain).hasMessageContaining("nodes in a plan");
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.anabranch.spill;
 
-/** The receipt for some rows on disk, which can be read back once. */
+/** The receipt for some rows on disk. */
 public final class SpilledPage {
     final SpillFile file;
     final long position;

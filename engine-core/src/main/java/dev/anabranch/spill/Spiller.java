@@ -13,7 +13,7 @@ import java.util.zip.CRC32C;
 
 /**
  * Moves batches to disk and back, with a checksum. For one thread. A page holds the row count and then, for each
- * column, a flag byte, the NULL flags if any, and either offsets and bytes or words and perhaps high halves.
+ * column, a flag byte, the NULL flags if any, and either offsets and bytes or packed words and perhaps high halves.
  */
 public final class Spiller {
     private static final int HAS_NULLS = 1;
@@ -32,7 +32,8 @@ public final class Spiller {
 
     public SpilledPage write(BatchBuffer rows) {
         int count = rows.rowCount();
-        begin(Math.toIntExact(Integer.BYTES + rows.textBytes() + rows.columnCount() * (5 + 17L * count)))
+        long mostPerColumn = 1 + count + 2 * (WordPacker.HEADER_BYTES + (long) Long.BYTES * count);
+        begin(Math.toIntExact(Integer.BYTES + rows.textBytes() + rows.columnCount() * mostPerColumn))
                 .putInt(count);
         for (int i = 0; i < rows.columnCount(); i++) {
             encode(rows.column(i), count);
@@ -51,6 +52,12 @@ public final class Spiller {
 
     /** Replaces a buffer's contents with a page of the same columns, and frees the page. */
     public void read(SpilledPage spilled, BatchBuffer rows) {
+        readKeeping(spilled, rows);
+        account.discard(spilled);
+    }
+
+    /** Like {@link #read}, but leaves the page to be read again. */
+    public void readKeeping(SpilledPage spilled, BatchBuffer rows) {
         try {
             spilled.file.read(spilled, begin(spilled.length).array());
         } catch (IOException e) {
@@ -59,7 +66,6 @@ public final class Spiller {
         if (checksum(spilled.length) != spilled.checksum) {
             throw new QueryException(ErrorCategory.SPILL_FAILED, "a spilled page came back corrupt; check the disk");
         }
-        account.discard(spilled);
         int count = page.getInt();
         rows.clear();
         for (int i = 0; i < rows.columnCount(); i++) {
@@ -80,10 +86,10 @@ public final class Spiller {
             next(Integer.BYTES * count).asIntBuffer().put(column.offsets(), 1, count);
             page.put(column.bytes(0), 0, column.textBytes());
         } else {
-            next(Long.BYTES * count).asLongBuffer().put(column.words(), 0, count);
+            WordPacker.pack(column.words(), count, page);
         }
         if (hasHighs) {
-            next(Long.BYTES * count).asLongBuffer().put(column.highs(), 0, count);
+            WordPacker.pack(column.highs(), count, page);
         }
     }
 
@@ -100,10 +106,10 @@ public final class Spiller {
             next(Integer.BYTES * count).asIntBuffer().get(column.offsets(), 1, count);
             page.get(column.bytes(column.textBytes()), 0, column.textBytes());
         } else {
-            next(Long.BYTES * count).asLongBuffer().get(column.words(), 0, count);
+            WordPacker.unpack(page, column.words(), count);
         }
         if ((flags & HAS_HIGHS) != 0) {
-            next(Long.BYTES * count).asLongBuffer().get(column.highs(), 0, count);
+            WordPacker.unpack(page, column.highs(), count);
         }
     }
 

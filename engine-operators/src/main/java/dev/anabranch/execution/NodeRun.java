@@ -7,6 +7,7 @@ import dev.anabranch.operator.OperatorFactory;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.planner.PlanNode;
 import dev.anabranch.profile.NodeProfile;
+import dev.anabranch.share.ShareDefinition;
 import dev.anabranch.spill.SpillAccount;
 import dev.anabranch.spill.SpillSpace;
 import dev.anabranch.type.Schema;
@@ -15,9 +16,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
@@ -45,6 +48,12 @@ final class NodeRun implements OperatorContext {
     /** Whether it has to run to its end even if nothing needs its rows, because it or one of its inputs writes. */
     final boolean mustFinish;
 
+    /** For a use of a shared sub-plan, its first use, which holds the rows; for any other node, itself. */
+    final NodeRun holder;
+
+    /** The nodes that this one is the holder of and whose stages have not ended. */
+    private final AtomicInteger users = new AtomicInteger();
+
     private final RunSettings settings;
     private final long seed;
     private final MemoryAccount memory;
@@ -62,16 +71,21 @@ final class NodeRun implements OperatorContext {
             RunSettings settings,
             MemoryAccount queryMemory,
             SpillSpace space,
-            SplittableRandom random) {
+            SplittableRandom random,
+            Map<Integer, NodeRun> firstUses) {
         this.plan = plan;
         this.settings = settings;
         seed = random.nextLong();
         memory = queryMemory.child();
         spill = space.newAccount();
+        holder = plan.node() instanceof PlanNode.Apply apply && apply.definition() instanceof ShareDefinition use
+                ? firstUses.computeIfAbsent(use.number(), unused -> this)
+                : this;
+        holder.users.incrementAndGet();
         boolean writes = plan.node() instanceof PlanNode.Apply apply
                 && apply.definition().hasSideEffects();
         for (NumberedNode input : plan.inputs()) {
-            NodeRun run = new NodeRun(input, settings, queryMemory, space, random);
+            NodeRun run = new NodeRun(input, settings, queryMemory, space, random, firstUses);
             writes |= run.mustFinish && !isBlocking(inputs.size());
             inputs.add(run);
         }
@@ -87,7 +101,9 @@ final class NodeRun implements OperatorContext {
     OperatorFactory factory() {
         synchronized (lifecycle) {
             if (factory == null && plan.node() instanceof PlanNode.Apply apply) {
-                factory = apply.definition().start(this);
+                factory = apply.definition() instanceof ShareDefinition use && inputs.isEmpty()
+                        ? use.startAfter(Objects.requireNonNull(holder.factory()))
+                        : apply.definition().start(this);
             }
             return factory;
         }
@@ -109,6 +125,13 @@ final class NodeRun implements OperatorContext {
         LaneFigures figures = newSinkLane();
         outputLanes.put(lane, figures);
         return figures;
+    }
+
+    /** Says that this node's stage has ended, and closes its holder if nothing else uses that. */
+    void endUse() {
+        if (holder.users.decrementAndGet() == 0) {
+            holder.close();
+        }
     }
 
     /** Closes the factory and releases what is left in the accounts. Later calls do nothing. */

@@ -15,11 +15,14 @@ import dev.anabranch.schedule.Lane;
 import dev.anabranch.schedule.LaneGroup;
 import dev.anabranch.schedule.Sleeper;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -50,7 +53,7 @@ public final class QueryRun {
     /** The running lanes, plus one while the first stages are being started. */
     private final AtomicInteger holds = new AtomicInteger(1);
 
-    private final Set<Sleeper> awaitingEnd = ConcurrentHashMap.newKeySet();
+    private final Queue<Sleeper> closers = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Throwable failure;
     private boolean cancelled;
     private boolean outcomeIsFinal;
@@ -68,7 +71,7 @@ public final class QueryRun {
         this.settings = settings;
         lanes = resources.scheduler().newGroup(settings.breaksDeadlocks());
         memory = resources.memory().limitedTo(settings.memoryLimit());
-        result = new NodeRun(plan, settings, memory, resources.spill(), random);
+        result = new NodeRun(plan, settings, memory, resources.spill(), random, new HashMap<>());
         channels = new ChannelSettings(
                 settings.pageBytes(),
                 settings.channelDepth(),
@@ -124,7 +127,8 @@ public final class QueryRun {
             reader.release();
         }
         ended = true;
-        awaitingEnd.forEach(Sleeper::signal);
+        reader.wake();
+        closers.forEach(Sleeper::signal);
     }
 
     private void closeBelow(NodeRun node) {
@@ -198,13 +202,11 @@ public final class QueryRun {
     }
 
     /**
-     * Waits until something holds or the query has ended. An interrupt cancels the query and stays set. Whoever makes
-     * {@code done} hold signals the sleeper.
+     * Waits until something holds, as it must once the query has ended. An interrupt cancels the query and stays set.
+     * Whoever makes it hold signals the sleeper.
      */
-    void await(BooleanSupplier done, Sleeper sleeper) {
-        BooleanSupplier over = () -> ended || done.getAsBoolean();
+    void await(BooleanSupplier over, Sleeper sleeper) {
         boolean interrupted = false;
-        awaitingEnd.add(sleeper);
         try {
             while (!over.getAsBoolean()) {
                 if (Thread.interrupted()) {
@@ -218,7 +220,6 @@ public final class QueryRun {
                         .await(over, sleeper, isStopping() ? Long.MAX_VALUE : allowedNanos - (now - startNanos));
             }
         } finally {
-            awaitingEnd.remove(sleeper);
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
@@ -228,8 +229,10 @@ public final class QueryRun {
     /** Cancels the query if it is running, and waits until it holds nothing; from inside a lane it does not wait. */
     public void close(String why) {
         cancel(why);
-        if (!resources.scheduler().isInsideLane()) {
-            await(() -> false, new Sleeper());
+        if (!ended && !resources.scheduler().isInsideLane()) {
+            Sleeper sleeper = new Sleeper();
+            closers.add(sleeper);
+            await(this::hasEnded, sleeper);
         }
         if (ended || !isStopping()) {
             reader.release();

@@ -9,7 +9,9 @@ import dev.anabranch.operator.Wait;
 import dev.anabranch.operator.WaitReason;
 import dev.anabranch.schedule.Sleeper;
 import dev.anabranch.vector.Batch;
+import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.agrona.LangUtil;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,7 @@ public final class ResultReader implements LaneHandle {
     private final Consumer<QueryRun> onRelease;
     private final NodeRun.LaneFigures figures;
     private final Sleeper sleeper = new Sleeper();
+    private final BooleanSupplier mayGoOn = this::mayGoOn;
     private final Wait opening = new Wait() {
         @Override
         public WaitReason reason() {
@@ -55,7 +58,7 @@ public final class ResultReader implements LaneHandle {
 
     private @Nullable Operator receiver;
     private volatile @Nullable Wait firstRows;
-    private volatile boolean waiting;
+    private volatile @Nullable Wait awaited;
     private boolean drained;
     private boolean released;
 
@@ -113,14 +116,18 @@ public final class ResultReader implements LaneHandle {
     }
 
     private void awaitRows(Wait rows) {
-        waiting = true;
+        awaited = rows;
         query.lanes.readerWaitsFor(rows);
         try {
-            query.await(rows::isOver, sleeper);
+            query.await(mayGoOn, sleeper);
         } finally {
-            waiting = false;
+            awaited = null;
             query.lanes.readerWaitsFor(null);
         }
+    }
+
+    private boolean mayGoOn() {
+        return query.hasEnded() || Objects.requireNonNull(awaited).isOver();
     }
 
     /** The rows are complete only if every lane has also closed without a failure. */
@@ -158,7 +165,7 @@ public final class ResultReader implements LaneHandle {
 
     @Override
     public void wakeIfWaitIsOver() {
-        if (waiting) {
+        if (awaited != null) {
             sleeper.signal();
         }
     }

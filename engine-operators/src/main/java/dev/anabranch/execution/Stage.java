@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /**
  * The pipelines that are joined by exchanges and end in one sink: a blocking input, or the reader. They start together,
@@ -19,28 +19,39 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stage {
     private final QueryRun query;
-    private final @Nullable Stage parent;
     private final NodeRun sink;
     private final int sinkInput;
+
+    /** The stages that wait for this one, once for each node that does; none if it ends in the reader. */
+    private final List<Stage> dependants = new ArrayList<>();
+
     private final List<NodeRun> nodes = new ArrayList<>();
     private final AtomicInteger stagesAwaited = new AtomicInteger();
     private final AtomicInteger lanesRunning = new AtomicInteger();
     private final Map<NodeRun, Integer> laneCounts = new HashMap<>();
     private final List<Lane> lanes = new ArrayList<>();
 
-    private Stage(QueryRun query, @Nullable Stage parent, NodeRun sink, int sinkInput) {
+    private Stage(QueryRun query, NodeRun sink, int sinkInput) {
         this.query = query;
-        this.parent = parent;
         this.sink = sink;
         this.sinkInput = sinkInput;
     }
 
     /** Cuts a plan into stages, and returns those that can start at once. */
     static List<Stage> cut(QueryRun query, NodeRun result) {
-        List<Stage> all = new ArrayList<>(List.of(new Stage(query, null, result, 0)));
+        List<Stage> all = new ArrayList<>(List.of(new Stage(query, result, 0)));
         for (int i = 0; i < all.size(); i++) {
             Stage stage = all.get(i);
             stage.collect(stage.sink.inputs.get(stage.sinkInput), all);
+        }
+        Map<NodeRun, List<Stage>> bySink = all.stream().collect(Collectors.groupingBy(stage -> stage.sink));
+        for (Stage stage : all) {
+            for (NodeRun node : stage.nodes) {
+                for (Stage below : bySink.getOrDefault(node.holder, List.of())) {
+                    below.dependants.add(stage);
+                    stage.stagesAwaited.incrementAndGet();
+                }
+            }
         }
         return all.stream().filter(stage -> stage.stagesAwaited.get() == 0).toList();
     }
@@ -49,8 +60,7 @@ final class Stage {
         nodes.add(node);
         for (int i = 0; i < node.inputs.size(); i++) {
             if (node.isBlocking(i)) {
-                all.add(new Stage(query, this, node, i));
-                stagesAwaited.incrementAndGet();
+                all.add(new Stage(query, node, i));
             } else {
                 collect(node.inputs.get(i), all);
             }
@@ -69,7 +79,7 @@ final class Stage {
         query.attempt(sink, () -> {
             if (!query.isStopping()) {
                 List<Lane> last = pipeline(sink, sinkInput);
-                if (parent == null) {
+                if (dependants.isEmpty()) {
                     query.connectReader(last);
                 }
                 lanesRunning.set(lanes.size());
@@ -148,12 +158,14 @@ final class Stage {
         return Objects.requireNonNull(head.factory()).usefulLanes();
     }
 
-    /** After the last lane, frees what the stage held and starts the one above if that waits for no other. */
+    /** After the last lane, frees what the stage held and starts those above that wait for no other. */
     void laneEnded() {
         if (lanesRunning.decrementAndGet() == 0) {
-            nodes.forEach(node -> query.attempt(node, node::close));
-            if (parent != null && parent.stagesAwaited.decrementAndGet() == 0) {
-                parent.start();
+            nodes.forEach(node -> query.attempt(node, node::endUse));
+            for (Stage above : dependants) {
+                if (above.stagesAwaited.decrementAndGet() == 0) {
+                    above.start();
+                }
             }
         }
     }

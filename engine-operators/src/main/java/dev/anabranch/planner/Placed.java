@@ -46,9 +46,7 @@ record Placed(PlanNode node, Layout layout, int fixedLanes) {
     private static PlanNode checkingOrder(PlanNode node) {
         if (node instanceof PlanNode.Move move) {
             // Below a merge they do so already.
-            return move.exchange().mergeKeys().isEmpty()
-                    ? new PlanNode.Move(move.exchange(), checkingOrder(move.input()), move.spreads())
-                    : move;
+            return move.exchange().mergeKeys().isEmpty() ? move.withInputs(List.of(checkingOrder(move.input()))) : move;
         }
         PlanNode.Apply apply = (PlanNode.Apply) node;
         if (apply.definition() instanceof ScanDefinition scan) {
@@ -63,6 +61,6 @@ record Placed(PlanNode node, Layout layout, int fixedLanes) {
                             ? apply.inputs().get(i)
                             : checkingOrder(apply.inputs().get(i)));
         }
-        return new PlanNode.Apply(apply.definition(), inputs, apply.schema(), apply.isSerial());
+        return apply.withInputs(inputs);
     }
 }

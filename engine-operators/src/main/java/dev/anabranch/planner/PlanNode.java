@@ -11,6 +11,9 @@ public sealed interface PlanNode {
 
     List<PlanNode> inputs();
 
+    /** The same node over other inputs with the same columns. */
+    PlanNode withInputs(List<PlanNode> others);
+
     /** What {@code explain()} calls it. */
     String name();
 
@@ -34,6 +37,11 @@ public sealed interface PlanNode {
                     definition.outputSchema(
                             inputs.stream().map(PlanNode::schema).toList()),
                     false);
+        }
+
+        @Override
+        public PlanNode withInputs(List<PlanNode> others) {
+            return new Apply(definition, others, schema, isSerial);
         }
 
         public boolean isBlocking(int input) {
@@ -64,6 +72,11 @@ public sealed interface PlanNode {
         @Override
         public List<PlanNode> inputs() {
             return List.of(input);
+        }
+
+        @Override
+        public PlanNode withInputs(List<PlanNode> others) {
+            return new Move(exchange, others.get(0), spreads);
         }
 
         @Override

@@ -7,11 +7,15 @@ import dev.anabranch.operator.Distribution;
 import dev.anabranch.operator.Layout;
 import dev.anabranch.operator.Need;
 import dev.anabranch.operator.OperatorDefinition;
+import dev.anabranch.share.ShareDefinition;
 import dev.anabranch.stream.LimitDefinition;
 import dev.anabranch.stream.ProjectDefinition;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -20,11 +24,24 @@ import java.util.stream.IntStream;
  * turns out to have one lane on both sides is left out when its stage starts.
  */
 public final class Planner {
+    /** The shared sub-plans that have yet to be placed, and the layouts in which the others are stored. */
+    private final Map<Integer, PlanNode> unplaced = new HashMap<>();
+
+    private final Map<Integer, Layout> storedLayouts = new HashMap<>();
+
     private Planner() {}
 
     /** The parallel plan, under the gather that brings its rows to the reader. */
     public static PlanNode.Move plan(PlanNode serial) {
-        Placed placed = place(PushDown.prune(serial, Set.copyOf(serial.schema().names())), LimitDefinition.ALL, false);
+        SharedPlans trees = new SharedPlans(serial);
+        PushDown pushDown = new PushDown();
+        PlanNode main = pushDown.prune(trees.main(), Set.copyOf(serial.schema().names()));
+        Planner planner = new Planner();
+        for (int number = trees.subPlans().size() - 1; number >= 0; number--) {
+            planner.unplaced.put(
+                    number, pushDown.pruneShared(number, trees.subPlans().get(number)));
+        }
+        Placed placed = planner.place(main, LimitDefinition.ALL, false);
         return (PlanNode.Move) placed.through(Exchange.gather(), false).node();
     }
 
@@ -32,13 +49,16 @@ public final class Planner {
      * Plans a sub-tree, of which only the first {@code rowsNeeded} rows will be read. {@code lanesMatter} below a host's
      * exchange that keeps an order, which it builds from what is in each lane.
      */
-    private static Placed place(PlanNode node, long rowsNeeded, boolean lanesMatter) {
+    private Placed place(PlanNode node, long rowsNeeded, boolean lanesMatter) {
         if (node instanceof PlanNode.Move move) {
             return place(move.input(), LimitDefinition.ALL, move.exchange().arrival() != Arrival.ANY)
                     .through(move.exchange(), true);
         }
         PlanNode.Apply apply = (PlanNode.Apply) node;
         OperatorDefinition definition = apply.definition();
+        if (definition instanceof ShareDefinition use) {
+            return placeUse(use);
+        }
         long inputRows = definition instanceof LimitDefinition limit
                 ? limit.rowsNeeded(rowsNeeded)
                 : definition instanceof ProjectDefinition || definition instanceof OrderDefinition
@@ -56,6 +76,36 @@ public final class Planner {
         }
         List<Placed> arranged = new Arrangement(apply, inputs).meetNeeds(inputRows);
         return definition instanceof OrderDefinition ? arranged.get(0) : over(apply, arranged);
+    }
+
+    /** The first use of a shared sub-plan gets it as its input. Whatever order the sub-plan has is stored with it. */
+    private Placed placeUse(ShareDefinition use) {
+        PlanNode subPlan = unplaced.remove(use.number());
+        List<Placed> inputs = List.of();
+        if (subPlan != null) {
+            Placed rows = place(subPlan, LimitDefinition.ALL, false);
+            Layout has = rows.layout();
+            boolean serial = has.distribution().isOneLane();
+            if (has.distribution().isReplicated()) {
+                throw QueryException.invalidPlan("a sub-plan that writes broadcast rows cannot be used more than once");
+            } else if (!serial && !has.hasWholeSplits() && !has.order().isEmpty()) {
+                rows = rows.through(Exchange.gather().merging(has.order()), false);
+                serial = true;
+            }
+            inputs = List.of(rows.sortedBy(has.order(), LimitDefinition.ALL));
+            storedLayouts.put(
+                    use.number(),
+                    new Layout(
+                            serial ? Distribution.ONE_LANE : Distribution.ANY,
+                            has.order(),
+                            !serial && has.hasWholeSplits()));
+        }
+        Layout stored = Objects.requireNonNull(storedLayouts.get(use.number()));
+        return over(
+                PlanNode.Apply.of(
+                        new ShareDefinition(use.number(), use.columns(), stored),
+                        inputs.stream().map(Placed::node).toList()),
+                inputs);
     }
 
     private static boolean isWorthSpreading(OperatorDefinition definition, List<Placed> inputs) {

@@ -3,31 +3,45 @@ package dev.anabranch.planner;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.scan.ScanDefinition;
+import dev.anabranch.share.ShareDefinition;
 import dev.anabranch.source.TableSource;
 import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.ProjectDefinition;
 import dev.anabranch.term.Binder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Offers the conditions of a filter to the source that it stands on, and drops the columns that nothing reads. */
 final class PushDown {
-    private PushDown() {}
+    /** For each shared sub-plan, the columns that its uses so far read. */
+    private final Map<Integer, Set<String>> sharedColumns = new HashMap<>();
+
+    /** A shared sub-plan cut down to the columns that are read. All trees that use it must have been pruned. */
+    PlanNode pruneShared(int number, PlanNode subPlan) {
+        return exactly(subPlan, sharedColumns.getOrDefault(number, Set.of()), List.of());
+    }
 
     /** The plan cut down to what gives these columns. It may still give more. */
-    static PlanNode prune(PlanNode node, Set<String> wanted) {
+    PlanNode prune(PlanNode node, Set<String> wanted) {
         if (node instanceof PlanNode.Move move) {
             return new PlanNode.Move(
                     move.exchange(),
                     exactly(move.input(), wanted, move.exchange().columns()),
                     move.spreads());
         }
-        PlanNode.Apply apply = offerFilters((PlanNode.Apply) node);
+        PlanNode.Apply apply = offerFilters(mergeFilters((PlanNode.Apply) node));
         OperatorDefinition definition = apply.definition().hasSideEffects()
                 ? apply.definition()
                 : apply.definition().prunedTo(wanted);
+        if (definition instanceof ShareDefinition use) {
+            sharedColumns
+                    .computeIfAbsent(use.number(), unused -> new HashSet<>())
+                    .addAll(use.columns().names());
+        }
         List<PlanNode> inputs = new ArrayList<>();
         for (int i = 0; i < apply.inputs().size(); i++) {
             PlanNode input = apply.inputs().get(i);
@@ -40,7 +54,7 @@ final class PushDown {
         return PlanNode.Apply.of(definition, inputs);
     }
 
-    private static PlanNode exactly(PlanNode node, Set<String> read, List<String> alsoRead) {
+    private PlanNode exactly(PlanNode node, Set<String> read, List<String> alsoRead) {
         Set<String> wanted = new HashSet<>(read);
         wanted.addAll(alsoRead);
         wanted.retainAll(new HashSet<>(node.schema().names()));
@@ -49,6 +63,21 @@ final class PushDown {
                 ? pruned
                 : PlanNode.Apply.of(
                         ProjectDefinition.of(pruned.schema().retain(wanted).names()), List.of(pruned));
+    }
+
+    /** One filter of all the conditions can order them, and offer them all to a source. */
+    private static PlanNode.Apply mergeFilters(PlanNode.Apply node) {
+        PlanNode.Apply merged = node;
+        while (merged.definition() instanceof FilterDefinition above
+                && merged.inputs().get(0) instanceof PlanNode.Apply next
+                && next.definition() instanceof FilterDefinition below) {
+            merged = new PlanNode.Apply(
+                    new FilterDefinition(below.condition().and(above.condition()), null),
+                    next.inputs(),
+                    node.schema(),
+                    false);
+        }
+        return merged;
     }
 
     /** A condition that can fail stays where it is, behind whatever guards it. */

@@ -40,6 +40,11 @@ public record ScanDefinition(
         return new ScanDefinition(source, schema, schema, List.of(), false);
     }
 
+    /** How many lanes are worth starting to read this many rows. */
+    public static int lanesFor(long rowCount) {
+        return (int) Math.min(Integer.MAX_VALUE, rowCount / ROWS_PER_LANE);
+    }
+
     public ScanDefinition withFilters(List<Expression> more) {
         return new ScanDefinition(
                 source,
@@ -97,7 +102,7 @@ public record ScanDefinition(
 
             @Override
             public int usefulLanes() {
-                return (int) Math.min(splits.size(), source.rowCount().orElse(Long.MAX_VALUE) / ROWS_PER_LANE);
+                return Math.min(splits.size(), lanesFor(source.rowCount().orElse(Long.MAX_VALUE)));
             }
         };
     }

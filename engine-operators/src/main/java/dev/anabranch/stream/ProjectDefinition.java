@@ -28,6 +28,10 @@ public record ProjectDefinition(List<NamedExpression> outputs) implements Operat
                 columns.stream().<NamedExpression>map(ColumnRef::new).toList());
     }
 
+    public boolean onlyPicksColumns() {
+        return outputs.stream().allMatch(output -> output.expression() instanceof ColumnRef);
+    }
+
     @Override
     public String name() {
         return "project";
