@@ -1,12 +1,12 @@
 package dev.anabranch.schedule;
 
 import java.util.Comparator;
-import java.util.TreeSet;
+import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the query that has had the least CPU since it became runnable; its lanes take turns. */
 final class FairRunQueue implements RunQueue {
-    private final TreeSet<LaneGroup> groups = new TreeSet<>(
+    private final PriorityQueue<LaneGroup> groups = new PriorityQueue<>(
             Comparator.<LaneGroup>comparingLong(group -> group.virtualNanos).thenComparingLong(group -> group.id));
 
     /** Where a query that was not runnable rejoins, so that it cannot save up turns. */
@@ -31,11 +31,11 @@ final class FairRunQueue implements RunQueue {
         if (groups.isEmpty()) {
             return null;
         }
-        LaneGroup group = groups.first();
+        LaneGroup group = groups.element();
         virtualNow = group.virtualNanos;
         Lane lane = group.runnable.removeFirst();
         if (group.runnable.isEmpty()) {
-            groups.remove(group);
+            groups.remove();
         }
         return lane;
     }
@@ -48,7 +48,7 @@ final class FairRunQueue implements RunQueue {
     @Override
     public void charge(Lane lane, long nanos) {
         LaneGroup group = lane.group;
-        boolean wasQueued = groups.remove(group);
+        boolean wasQueued = !group.runnable.isEmpty() && groups.remove(group);
         group.virtualNanos += Math.max(1, nanos);
         if (wasQueued) {
             groups.add(group);

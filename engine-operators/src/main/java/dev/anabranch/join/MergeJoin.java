@@ -3,6 +3,7 @@ package dev.anabranch.join;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.Step;
+import dev.anabranch.store.Address;
 import dev.anabranch.store.RowLayout;
 import dev.anabranch.store.RowStore;
 import dev.anabranch.type.Schema;
@@ -86,7 +87,7 @@ final class MergeJoin implements Operator {
 
     /** Finds the end of the current run; returns false if it has to be held. */
     private boolean findRun() {
-        runEnd = right.endOfEqual(right.prefix(right.row), right.order, right.batch, right.row);
+        runEnd = right.endOfEqual(right.prefix(right.row), right.order, right.batch, right.row, right.end);
         if (runEnd < right.end) {
             return true;
         }
@@ -99,6 +100,10 @@ final class MergeJoin implements Operator {
     }
 
     private void pairWithRun() {
+        if (runEnd == right.row + 1) {
+            pairAllEqualWith(right.row, right.prefix(right.row), right.batch, right.row);
+            return;
+        }
         int count = Math.min(runEnd - right.row - paired, batchRows - matches.count);
         for (int i = 0; i < count; i++) {
             matches.leftRows[matches.count] = left.row;
@@ -110,9 +115,20 @@ final class MergeJoin implements Operator {
         }
     }
 
+    /** Pairs a run of one row, which is the usual case, with a whole stretch of left rows at once. */
+    private void pairAllEqualWith(int rightRow, long prefix, Batch key, int keyRow) {
+        int count = left.endOfEqual(prefix, right.order, key, keyRow, batchRows - matches.count) - left.row;
+        for (int i = 0; i < count; i++) {
+            matches.leftRows[matches.count + i] = left.row + i;
+            matches.rightRows[matches.count + i] = rightRow;
+        }
+        matches.count += count;
+        left.row += count;
+    }
+
     private Step collectRun() {
         if (right.refill()) {
-            int end = right.endOfEqual(heldPrefix, right.order, heldKey.batch(), 0);
+            int end = right.endOfEqual(heldPrefix, right.order, heldKey.batch(), 0, right.end);
             held.append(right.batch, null, right.row, end - right.row);
             right.row = end;
         }
@@ -125,6 +141,9 @@ final class MergeJoin implements Operator {
 
     private Step joinHeldRun() {
         Batch key = heldKey.batch();
+        if (held.rowCount() == 1) {
+            pairAllEqualWith(Address.of(0, 0), heldPrefix, key, 0);
+        }
         while (left.hasRow()
                 && matches.count < batchRows
                 && left.compare(left.row, heldPrefix, right.order, key, 0) == 0) {

@@ -50,10 +50,14 @@ final class SortedInput {
         return order.settles(otherPrefix) ? 0 : order.compare(batch, at, otherOrder, other, otherRow);
     }
 
-    /** The end of the rows from the current one on that equal the given row, within this batch. */
-    int endOfEqual(long otherPrefix, RowOrder otherOrder, Batch other, int otherRow) {
+    /** The end of the rows from the current one on that equal the given row, within this batch and a count. */
+    int endOfEqual(long otherPrefix, RowOrder otherOrder, Batch other, int otherRow, int most) {
         int at = row;
-        while (at < end && compare(at, otherPrefix, otherOrder, other, otherRow) == 0) {
+        int limit = Math.min(end, row + most);
+        boolean settled = order.settles(otherPrefix);
+        while (at < limit
+                && prefixes[at] == otherPrefix
+                && (settled || compare(at, otherPrefix, otherOrder, other, otherRow) == 0)) {
             at++;
         }
         return at;
