@@ -3,6 +3,7 @@ package dev.anabranch.bench;
 import dev.anabranch.Engine;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
+import dev.anabranch.bench.harness.Checks;
 import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.bench.skew.ForcedShapes;
@@ -68,9 +69,9 @@ final class Demo {
                             node.counter("deadlocks"));
                 }
             }
-            out.println();
-            out.println("queries=" + queries + " spilled_pages=" + spilledPages);
-            return engine.memoryInUse() == 0 && engine.diskInUse() == 0;
+            boolean released = new Checks().report(engine, out);
+            out.println("\nqueries=" + queries + " spilled_pages=" + spilledPages);
+            return released;
         }
     }
 

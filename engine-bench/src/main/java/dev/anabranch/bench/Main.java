@@ -1,5 +1,6 @@
 package dev.anabranch.bench;
 
+import dev.anabranch.bench.exchange.ExchangeComparison;
 import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.peer.SideBySide;
 import dev.anabranch.bench.simulate.Simulation;
@@ -15,6 +16,7 @@ public final class Main {
 
               demo                a short tour with results and profiles
               compare tpch        TPC-H queries as plans, beside DuckDB
+              compare exchange    exchanges alone
               simulate --runs N   random plans under seeded schedules and faults
               jmh [JMH OPTIONS]   the same workloads under JMH
 
@@ -42,6 +44,7 @@ public final class Main {
         return switch (options.command()) {
             case "demo" -> new Demo(options, out).run();
             case "simulate" -> new Simulation(options, out).run();
+            case "compare exchange" -> ExchangeComparison.run(options, out);
             case "compare tpch" -> {
                 TpchData data = new TpchData(options.scale(1));
                 yield new SideBySide(options, out).run(options.select(TpchQueries.all(data, options.seed())));

@@ -28,6 +28,11 @@ public final class Timing {
         for (Contestant contestant : contestants) {
             warmUp(contestant);
         }
+        return mediansWithoutWarmUp(rounds, contestants);
+    }
+
+    /** The same for code that is warm already. */
+    public static double[] mediansWithoutWarmUp(int rounds, Contestant... contestants) throws Exception {
         double[][] millis = new double[contestants.length][rounds];
         for (int round = 0; round < rounds; round++) {
             for (int i = 0; i < contestants.length; i++) {

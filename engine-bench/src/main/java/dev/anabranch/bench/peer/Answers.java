@@ -1,5 +1,6 @@
 package dev.anabranch.bench.peer;
 
+import dev.anabranch.bench.harness.Checks;
 import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.vector.Row;
 import java.math.BigDecimal;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,13 @@ public final class Answers {
     private static final double RELATIVE_TOLERANCE = 1e-9;
 
     private Answers() {}
+
+    /** Records every one of our answers that differs from the peer's. */
+    public static void check(
+            Workload workload, Set<List<Row>> ours, List<List<@Nullable Object>> theirs, Checks checks) {
+        ours.forEach(
+                rows -> difference(workload, rows, theirs).ifPresent(how -> checks.wrongAnswer(workload.name(), how)));
+    }
 
     /** The first difference, if there is one. */
     public static Optional<String> difference(Workload workload, List<Row> ours, List<List<@Nullable Object>> theirs) {

@@ -1,6 +1,7 @@
 package dev.anabranch.bench.peer;
 
 import dev.anabranch.Engine;
+import dev.anabranch.bench.harness.Checks;
 import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.harness.Timing;
 import dev.anabranch.bench.harness.Workload;
@@ -12,7 +13,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,8 @@ public final class SideBySide {
 
     /** Returns whether every answer was right. */
     public boolean run(List<Workload> workloads) throws Exception {
-        boolean right = true;
+        boolean right;
+        Checks checks = new Checks();
         double[] speedUps = new double[workloads.size()];
         try (Engine engine = options.newEngine();
                 DuckDb peer = new DuckDb(options.workers())) {
@@ -60,17 +61,9 @@ public final class SideBySide {
                         millis[1],
                         millis[2],
                         speedUps[i]);
-                for (List<Row> rows : ours) {
-                    Optional<String> difference = Answers.difference(workload, rows, answers.get(i));
-                    difference.ifPresent(text -> out.println("WRONG ANSWER from " + workload.name() + ": " + text));
-                    right &= difference.isEmpty();
-                }
+                Answers.check(workload, ours, answers.get(i), checks);
             }
-            if (engine.memoryInUse() != 0 || engine.diskInUse() != 0) {
-                out.println(
-                        "LEAK of " + engine.memoryInUse() + " bytes of memory and " + engine.diskInUse() + " of disk");
-                right = false;
-            }
+            right = checks.report(engine, out);
         }
         double geomean =
                 Math.exp(Arrays.stream(speedUps).map(Math::log).average().orElseThrow());
