@@ -1,5 +1,6 @@
 package dev.anabranch;
 
+import dev.anabranch.QueryOptions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.bench.harness.Options;

@@ -37,14 +37,6 @@ record Consume(Need need, ObjIntConsumer<Batch> onBatch) implements OperatorDefi
         }
     }
 
-    static long sumOf(Vector values, int count) {
-        long sum = 0;
-        for (int row = 0; row < count; row++) {
-            sum += values.getLong(row);
-        }
-        return sum;
-    }
-
     @Override
     public Schema outputSchema(List<Schema> inputs) {
         return Schema.of(Column.notNull("sum", Type.BIGINT));
@@ -61,10 +53,11 @@ record Consume(Need need, ObjIntConsumer<Batch> onBatch) implements OperatorDefi
         return new OperatorFactory() {
             @Override
             public Operator openSink(int input, LaneContext lane) {
+                ColumnAdder adder = new ColumnAdder();
                 return () -> {
                     Batch batch = lane.input(0).poll();
                     if (batch != null) {
-                        sum.add(sumOf(batch.column(0), batch.rowCount()));
+                        sum.add(adder.sumOf(batch, 0));
                         onBatch.accept(batch, lane.lane());
                     }
                     return lane.input(0).needOrDone();

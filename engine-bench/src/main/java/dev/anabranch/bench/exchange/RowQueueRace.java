@@ -23,7 +23,7 @@ final class RowQueueRace {
     RowQueueRace(double scale) {
         table = ArrayRows.narrow((int) (4_000_000 * scale) + 1);
         expected = table.keySum()
-                + Consume.sumOf(table.rows().column(1), table.rows().rowCount());
+                + new ColumnAdder().sumOf(table.rows(), 1);
     }
 
     /** How many times as fast the gather is. */
@@ -42,11 +42,11 @@ final class RowQueueRace {
     }
 
     private long gather(Engine engine) {
+        ColumnAdder adder = new ColumnAdder();
         long sum = 0;
         try (Query query = engine.start(Plan.scan(table), engine.options().withMaxLanes(1))) {
             for (Batch batch : query.batches()) {
-                sum += Consume.sumOf(batch.column(0), batch.rowCount())
-                        + Consume.sumOf(batch.column(1), batch.rowCount());
+                sum += adder.sumOf(batch, 0) + adder.sumOf(batch, 1);
             }
         }
         return sum;
@@ -55,11 +55,13 @@ final class RowQueueRace {
     private long throughQueue() throws InterruptedException {
         ArrayBlockingQueue<Pair> queue = new ArrayBlockingQueue<>(QUEUE_ROWS);
         Batch rows = table.rows();
+        long[] keys = (long[]) rows.column(0).storage().values();
+        long[] payloads = (long[]) rows.column(1).storage().values();
         Thread producer = new Thread(() -> {
             try {
                 for (int row = 0; row < rows.rowCount(); row++) {
                     queue.put(
-                            new Pair(rows.column(0).getLong(row), rows.column(1).getLong(row)));
+                            new Pair(keys[row], payloads[row]));
                 }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
