@@ -55,9 +55,14 @@ public final class Scheduler implements AutoCloseable {
         } else {
             sleeper.reset();
             if (!done.getAsBoolean()) {
-                sleeper.sleep(mostNanos, false);
+                // With a worker idle there is a core to spare, and a reader that parks for every packet is slow.
+                sleeper.sleep(mostNanos, hasIdleWorker());
             }
         }
+    }
+
+    private synchronized boolean hasIdleWorker() {
+        return !idle.isEmpty();
     }
 
     void enqueue(Lane lane, boolean first) {
