@@ -1,6 +1,5 @@
 package dev.anabranch;
 
-import dev.anabranch.QueryOptions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.bench.harness.Options;

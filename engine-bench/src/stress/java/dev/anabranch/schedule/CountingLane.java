@@ -1,6 +1,5 @@
 package dev.anabranch.schedule;
 
-import dev.anabranch.schedule.ParkState;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 

@@ -2,6 +2,7 @@ package dev.anabranch.bench.exchange;
 
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
+
 /** Adds up a column, so that every value that was moved is also read. For one thread. */
 final class ColumnAdder {
     private long[] values = Scratch.NO_LONGS;

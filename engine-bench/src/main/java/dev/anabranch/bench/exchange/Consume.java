@@ -17,7 +17,6 @@ import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
-import dev.anabranch.vector.Vector;
 import dev.anabranch.vector.VectorBuffer;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;

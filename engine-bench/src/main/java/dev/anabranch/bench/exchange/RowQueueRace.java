@@ -22,8 +22,7 @@ final class RowQueueRace {
 
     RowQueueRace(double scale) {
         table = ArrayRows.narrow((int) (4_000_000 * scale) + 1);
-        expected = table.keySum()
-                + new ColumnAdder().sumOf(table.rows(), 1);
+        expected = table.keySum() + new ColumnAdder().sumOf(table.rows(), 1);
     }
 
     /** How many times as fast the gather is. */
@@ -60,8 +59,7 @@ final class RowQueueRace {
         Thread producer = new Thread(() -> {
             try {
                 for (int row = 0; row < rows.rowCount(); row++) {
-                    queue.put(
-                            new Pair(keys[row], payloads[row]));
+                    queue.put(new Pair(keys[row], payloads[row]));
                 }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
