@@ -19,8 +19,26 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Groups rows by some columns, or all into one row if there are none, and computes aggregates for each group. */
-public record AggregateDefinition(List<String> keys, List<Aggregate> aggregates) implements OperatorDefinition {
+/**
+ * Groups rows by some columns, or all into one row if there are none, and computes aggregates for each group.
+ * {@link AggregateSteps} rewrites those that are DISTINCT.
+ *
+ * @param standingGroups the keys of the groups that exist even without rows; if there are no keys, always the one group
+ */
+public record AggregateDefinition(List<String> keys, List<Aggregate> aggregates, List<List<Object>> standingGroups)
+        implements OperatorDefinition {
+    public AggregateDefinition {
+        standingGroups = keys.isEmpty() ? List.of(List.of()) : List.copyOf(standingGroups);
+    }
+
+    AggregateDefinition(List<String> keys, List<Aggregate> aggregates) {
+        this(keys, aggregates, List.of());
+    }
+
+    GroupStates states(Schema input) {
+        return new GroupStates(input, keys, aggregates, !standingGroups.isEmpty());
+    }
+
     @Override
     public String name() {
         return "aggregate";
@@ -36,7 +54,7 @@ public record AggregateDefinition(List<String> keys, List<Aggregate> aggregates)
 
     @Override
     public Schema outputSchema(List<Schema> inputs) {
-        List<Term> results = new GroupStates(inputs.get(0), keys, aggregates).results();
+        List<Term> results = states(inputs.get(0)).results();
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < results.size(); i++) {
             String name = i < keys.size()
@@ -63,7 +81,8 @@ public record AggregateDefinition(List<String> keys, List<Aggregate> aggregates)
     public OperatorDefinition prunedTo(Set<String> wanted) {
         return new AggregateDefinition(
                 keys,
-                aggregates.stream().filter(each -> wanted.contains(each.name())).toList());
+                aggregates.stream().filter(each -> wanted.contains(each.name())).toList(),
+                standingGroups);
     }
 
     @Override
@@ -78,12 +97,12 @@ public record AggregateDefinition(List<String> keys, List<Aggregate> aggregates)
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        GroupStates states = new GroupStates(context.inputSchema(0), keys, aggregates);
+        GroupStates states = states(context.inputSchema(0));
         SharedPartitions shared = new SharedPartitions(context, states.layout());
         return new OperatorFactory() {
             @Override
             public Operator openSink(int input, LaneContext lane) {
-                return new AggregateSink(context, lane, states, shared);
+                return new AggregateSink(context, lane, states, shared, standingGroups);
             }
 
             @Override

@@ -1,6 +1,5 @@
 package dev.anabranch.aggregate;
 
-import dev.anabranch.loop.Projection;
 import dev.anabranch.operator.LaneContext;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
@@ -19,7 +18,7 @@ final class AggregateOutput implements Operator {
     private final Reducer reducer;
     private final RowReader reader;
     private final Spiller spiller;
-    private final Projection results;
+    private final GroupResults results;
     private SharedPartitions.@Nullable Bundle bundle;
     private @Nullable Batch rest;
     private boolean isEmitting;
@@ -30,7 +29,7 @@ final class AggregateOutput implements Operator {
         reducer = new Reducer(context, lane.laneCount(), states, states.ofGroups(), TABLE_BYTES);
         reader = new RowReader(states.layout(), context.batchRows());
         spiller = context.spill().newSpiller();
-        results = new Projection(states.results(), context.fuseAfterRows());
+        results = new GroupResults(states, context.fuseAfterRows());
     }
 
     @Override
@@ -84,7 +83,7 @@ final class AggregateOutput implements Operator {
             return Step.YIELD;
         }
         emitPosition = reader.positionAfter();
-        return Step.emit(results.apply(groups));
+        return Step.emit(results.of(groups));
     }
 
     /** The table being merged or emitted is not spilled: it is bounded by this lane's share of the memory limit. */

@@ -6,13 +6,12 @@ import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.Step;
 import dev.anabranch.vector.Batch;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One input lane of an aggregate. It reduces its own rows first, and for a while stops trying if that does not pay. */
 final class AggregateSink implements Operator {
-    private static final long TABLE_BYTES = 4 << 20;
-
-    /** Looking rows up pays if a full table has taken at least this many per group. */
+    /** Looking rows up pays if a full table has taken at least this many per group, counting a run as one. */
     private static final double USEFUL_REDUCTION = 1.3;
 
     /** After a table that did not pay, this many times its rows pass without being looked up. */
@@ -25,13 +24,17 @@ final class AggregateSink implements Operator {
     private long rowsInTable;
     private long rowsToPass;
 
-    AggregateSink(OperatorContext context, LaneContext lane, GroupStates states, SharedPartitions shared) {
+    AggregateSink(
+            OperatorContext context,
+            LaneContext lane,
+            GroupStates states,
+            SharedPartitions shared,
+            List<List<Object>> standingGroups) {
         this.shared = shared;
         input = lane.input(0);
-        reducer = new Reducer(context, lane.laneCount(), states, states.ofInput(), TABLE_BYTES);
-        if (states.keyCount() == 0) {
-            // Without keys there is a group even if there are no rows.
-            reducer.add(Batch.of(0), true);
+        reducer = new Reducer(context, lane.laneCount(), states, states.ofInput(), Reducer.CACHED_BYTES);
+        if (lane.lane() == 0) {
+            standingGroups.forEach(reducer::addEmptyGroup);
         }
     }
 
@@ -55,12 +58,12 @@ final class AggregateSink implements Operator {
     }
 
     private Step add(Batch batch) {
-        reducer.add(batch, rowsToPass <= 0);
+        int rows = reducer.add(batch, rowsToPass <= 0);
         if (rowsToPass > 0) {
-            rowsToPass -= batch.rowCount();
+            rowsToPass -= rows;
             return flush();
         }
-        rowsInTable += batch.rowCount();
+        rowsInTable += rows;
         if (!reducer.isFull() || !reducer.isWorthFlushing()) {
             return rest == null ? input.need() : Step.YIELD;
         }

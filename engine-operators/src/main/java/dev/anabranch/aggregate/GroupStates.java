@@ -4,6 +4,7 @@ import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Operation;
 import dev.anabranch.function.Aggregate;
+import dev.anabranch.function.AggregateFunction;
 import dev.anabranch.loop.Accumulation;
 import dev.anabranch.store.RowLayout;
 import dev.anabranch.store.RowStore;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
@@ -32,9 +34,14 @@ final class GroupStates {
     /** A minimum or maximum of values that do not fit a word, kept in a column that starts as NULL. */
     record Extreme(int column, Term value, boolean isMax) {}
 
-    /** How one kind of batch is folded into groups. */
+    /** How one kind of batch is folded into groups: input rows, or partial groups if it {@code merges}. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Folding(int[] keyColumns, List<Accumulation> accumulations, List<Extreme> extremes) {}
+    record Folding(
+            int[] keyColumns,
+            List<Accumulation> accumulations,
+            List<Extreme> extremes,
+            List<FunctionState> functions,
+            boolean merges) {}
 
     private record State(Accumulator accumulator, Term value) {}
 
@@ -43,9 +50,12 @@ final class GroupStates {
     private final List<Column> columns = new ArrayList<>();
     private final Map<State, Integer> firstColumns = new LinkedHashMap<>();
     private final List<Term> results = new ArrayList<>();
+    private final List<FunctionState> functions = new ArrayList<>();
+    private final boolean hasEmptyGroups;
     private final RowLayout layout;
 
-    GroupStates(Schema input, List<String> keys, List<Aggregate> aggregates) {
+    GroupStates(Schema input, List<String> keys, List<Aggregate> aggregates, boolean hasEmptyGroups) {
+        this.hasEmptyGroups = hasEmptyGroups;
         this.input = input;
         this.keys = keys;
         for (String key : keys) {
@@ -66,7 +76,11 @@ final class GroupStates {
         return keys.size();
     }
 
-    /** The output columns, over a batch of groups. */
+    List<FunctionState> functions() {
+        return functions;
+    }
+
+    /** The output columns, over a batch of groups in which each function's result has replaced its first column. */
     List<Term> results() {
         return results;
     }
@@ -78,9 +92,7 @@ final class GroupStates {
         }
         Term value = Binder.bind(argument, input);
         Type type = value.type();
-        if (!type.isNumeric() && (aggregate.kind() == Aggregate.Kind.SUM || aggregate.kind() == Aggregate.Kind.AVG)) {
-            throw QueryException.invalidPlan(aggregate + " takes a number, not " + type);
-        }
+        checkArgument(aggregate, type);
         return switch (aggregate.kind()) {
             case COUNT -> count(value);
             case SUM ->
@@ -97,9 +109,42 @@ final class GroupStates {
                                 Operation.DIVIDE,
                                 type.isInteger() ? Casts.cast(sum(value), Type.DOUBLE) : sum(value),
                                 count(value)));
-            case MIN -> extreme(Accumulator.MIN, value);
-            case MAX -> extreme(Accumulator.MAX, value);
+            // Taking the least value as any value gives the same answer in any number of lanes.
+            case MIN, BOOL_AND, ANY_VALUE -> extreme(Accumulator.MIN, value);
+            case MAX, BOOL_OR -> extreme(Accumulator.MAX, value);
+            case VAR_SAMP -> call(new Variance(true, false), value);
+            case VAR_POP -> call(new Variance(false, false), value);
+            case STDDEV_SAMP -> call(new Variance(true, true), value);
+            case STDDEV_POP -> call(new Variance(false, true), value);
+            case CUSTOM -> call(Objects.requireNonNull(aggregate.function()), value);
         };
+    }
+
+    private static void checkArgument(Aggregate aggregate, Type type) {
+        Type wanted = switch (aggregate.kind()) {
+            case COUNT, MIN, MAX, ANY_VALUE -> type;
+            case SUM, AVG, VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP -> Type.DOUBLE;
+            case BOOL_AND, BOOL_OR -> Type.BOOLEAN;
+            case CUSTOM -> Objects.requireNonNull(aggregate.function()).argumentType();
+        };
+        if (wanted.commonWith(type).isEmpty()) {
+            throw QueryException.invalidPlan(
+                    aggregate + " takes a " + (wanted.isNumeric() ? "number" : wanted) + ", not " + type);
+        }
+    }
+
+    private Term call(AggregateFunction function, Term value) {
+        int words = function.stateWords();
+        if (words < 1 || words > AggregateFunction.MAX_STATE_WORDS) {
+            throw QueryException.invalidPlan("the state of " + function.name() + " must have 1 to "
+                    + AggregateFunction.MAX_STATE_WORDS + " words, not " + words);
+        }
+        int first = columns.size();
+        for (int i = 0; i <= words; i++) {
+            addColumn(Type.BIGINT, false);
+        }
+        functions.add(new FunctionState(function, Casts.cast(value, function.argumentType()), first, words));
+        return new Term.Input(first, function.resultType(), true);
     }
 
     private Term rowCount() {
@@ -141,7 +186,7 @@ final class GroupStates {
 
     /** A result, or NULL for a group without values. */
     private Term orNull(Term value, Term result) {
-        return keys.isEmpty() || value.isNullable()
+        return hasEmptyGroups || value.isNullable()
                 ? Terms.choice(List.of(Terms.less(Terms.bigint(0), count(value)), result))
                 : result;
     }
@@ -181,14 +226,15 @@ final class GroupStates {
 
     /** How input rows are folded. */
     Folding ofInput() {
-        Folding folding = new Folding(input.indexesOf(keys), new ArrayList<>(), new ArrayList<>());
+        Folding folding = new Folding(input.indexesOf(keys), new ArrayList<>(), new ArrayList<>(), functions, false);
         firstColumns.forEach((state, column) -> fold(folding, state, state.accumulator, column, state.value));
         return folding;
     }
 
     /** How partial groups are folded: counts and carries add up, and every other state takes its like as a value. */
     Folding ofGroups() {
-        Folding folding = new Folding(IntStream.range(0, keys.size()).toArray(), new ArrayList<>(), new ArrayList<>());
+        Folding folding = new Folding(
+                IntStream.range(0, keys.size()).toArray(), new ArrayList<>(), new ArrayList<>(), functions, true);
         firstColumns.forEach((state, first) -> {
             for (int i = 0; i < wordsOf(state); i++) {
                 boolean adds = i % 2 == 1 || state.accumulator == Accumulator.COUNT_NULLS;

@@ -7,6 +7,7 @@ import dev.anabranch.store.RowStore;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import org.agrona.BitUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Groups in a store, found by open addressing. A slot holds half of a group's hash over its address plus one, so keys
@@ -19,13 +20,21 @@ final class GroupTable {
     /** Groups that all lie in one page are updated by a quicker loop. */
     private static final int FIRST_PAGE_WORDS = 1024;
 
+    /** After a batch whose keys did not come in runs, this many rows pass before runs are looked for again. */
+    private static final int ROWS_BETWEEN_RUN_CHECKS = 1 << 17;
+
     private final GroupStates states;
     private final MemoryAccount memory;
     private final RowStore store;
     private final KeyHasher hasher;
     private final long seed;
     private final KeyMatcher matcher = new KeyMatcher();
+    private final KeyRuns runs = new KeyRuns();
+    private int rowsUntilRunCheck;
+    private long repeats;
     private long[] slots = Scratch.NO_LONGS;
+    private long expectedGroups;
+    private int[] allRows = Scratch.NO_INTS;
     private int[] addresses = Scratch.NO_INTS;
 
     // The rows that have yet to find their group, each with the slot to try next and then the group to compare.
@@ -55,8 +64,42 @@ final class GroupTable {
         return store.bytes() + (long) Long.BYTES * slots.length;
     }
 
+    /** How many rows have simply joined the group of the row before. */
+    long repeats() {
+        return repeats;
+    }
+
     /** The address of each row's group, valid until the next call. */
     int[] findOrAdd(Batch keys) {
+        Batch firsts = firstOfEachRun(keys);
+        return firsts == null ? findOrAddEach(keys) : runs.spread(findOrAddEach(firsts));
+    }
+
+    /** Starts a group for every row, or run of equal keys, without looking for an equal one. */
+    int[] addAll(Batch keys) {
+        Batch firsts = firstOfEachRun(keys);
+        return firsts == null ? addEach(keys) : runs.spread(addEach(firsts));
+    }
+
+    /** Null unless runs save at least a quarter of the rows. */
+    private @Nullable Batch firstOfEachRun(Batch keys) {
+        int count = keys.rowCount();
+        if (states.keyCount() == 0 || count < 2) {
+            return null;
+        } else if (rowsUntilRunCheck > 0) {
+            rowsUntilRunCheck -= count;
+            return null;
+        }
+        Batch firsts = runs.firstOfEach(keys);
+        if (4 * (count - firsts.rowCount()) < count) {
+            rowsUntilRunCheck = ROWS_BETWEEN_RUN_CHECKS;
+            return null;
+        }
+        repeats += count - firsts.rowCount();
+        return firsts;
+    }
+
+    private int[] findOrAddEach(Batch keys) {
         int count = keys.rowCount();
         addresses = Scratch.atLeast(addresses, count);
         if (states.keyCount() == 0) {
@@ -69,18 +112,54 @@ final class GroupTable {
         makeRoom(count);
         long[] hashes = hasher.hash(keys, seed);
         int shift = Long.numberOfLeadingZeros(slots.length - 1L);
-        for (int row = 0; row < count; row++) {
-            pendingRows[row] = row;
-            pendingSlots[row] = (int) (hashes[row] >>> shift);
+        int pending = settleKnown(keys, hashes, shift);
+        for (int i = 0; i < pending; i++) {
+            pendingSlots[i] = (int) (hashes[pendingRows[i]] >>> shift);
         }
-        for (int pending = count; pending > 0; ) {
+        while (pending > 0) {
             pending = keepMismatches(keys, probe(keys, hashes, pending));
         }
         return addresses;
     }
 
-    /** Starts a group for every row without looking for an equal one. */
-    int[] addAll(Batch keys) {
+    /**
+     * Settles the rows whose group is in one of their first two slots, and lists the others as pending. No branch here
+     * depends on the table, so the cache misses of many rows overlap.
+     */
+    private int settleKnown(Batch keys, long[] hashes, int shift) {
+        int count = keys.rowCount();
+        if (store.rowCount() == 0) {
+            pendingRows = Scratch.allRows(pendingRows, count);
+            return count;
+        }
+        guess(slots, hashes, shift, addresses, count);
+        allRows = Scratch.allRows(allRows, count);
+        long[] differences = matcher.differences(keys, allRows, store, addresses, count);
+        int[] rows = pendingRows;
+        int pending = 0;
+        for (int row = 0; row < count; row++) {
+            rows[pending] = row;
+            pending += (int) ((differences[row] | -differences[row]) >>> 63);
+        }
+        return pending;
+    }
+
+    /** Gives each row the group of a slot that has its hash, or else the first group, which is always in cache. */
+    private static void guess(long[] table, long[] hashes, int shift, int[] groups, int count) {
+        int mask = table.length - 1;
+        for (int row = 0; row < count; row++) {
+            long hash = hashes[row];
+            int slot = (int) (hash >>> shift);
+            long first = table[slot & mask];
+            long second = table[(slot + 1) & mask];
+            long firstMatches = (((first ^ hash) >>> Integer.SIZE) - 1) >> 63;
+            long secondMatches = (((second ^ hash) >>> Integer.SIZE) - 1) >> 63;
+            int group = (int) ((first & firstMatches) | (second & secondMatches & ~firstMatches)) - 1;
+            groups[row] = group & ~(group >> 31);
+        }
+    }
+
+    private int[] addEach(Batch keys) {
         int[] added = store.append(keys, null, 0, keys.rowCount());
         states.initialise(store, added, keys.rowCount());
         return added;
@@ -140,23 +219,31 @@ final class GroupTable {
         candidates = Scratch.atLeast(candidates, rows);
         newRows = Scratch.atLeast(newRows, rows);
         newGroups = Scratch.atLeast(newGroups, rows);
-        int needed = Math.max(FIRST_SLOTS, Math.toIntExact(2 * (store.rowCount() + rows)));
+        int needed = Math.max(FIRST_SLOTS, Math.toIntExact(2 * Math.max(expectedGroups, store.rowCount() + rows)));
         if (slots.length >= needed) {
             return;
         }
         long[] grown = memory.takeWords(BitUtil.findNextPositivePowerOfTwo(needed));
         int shift = Long.numberOfLeadingZeros(grown.length - 1L);
-        for (long entry : slots) {
-            if (entry != 0) {
-                int slot = (int) (entry >>> shift);
-                while (grown[slot] != 0) {
-                    slot = (slot + 1) & (grown.length - 1);
-                }
-                grown[slot] = entry;
+        for (int i = 0, used = packEntries(slots); i < used; i++) {
+            int slot = (int) (slots[i] >>> shift);
+            while (grown[slot] != 0) {
+                slot = (slot + 1) & (grown.length - 1);
             }
+            grown[slot] = slots[i];
         }
         dropSlots();
         slots = grown;
+    }
+
+    /** Moves the entries to the front without a branch, which half of the slots would mispredict. */
+    private static int packEntries(long[] table) {
+        int used = 0;
+        for (long entry : table) {
+            table[used] = entry;
+            used += (int) ((entry | -entry) >>> 63);
+        }
+        return used;
     }
 
     private void dropSlots() {
@@ -166,7 +253,9 @@ final class GroupTable {
         }
     }
 
-    void clear() {
+    /** Empties the table, whose slots will start with room for this many groups. */
+    void clear(long groupsToExpect) {
+        expectedGroups = groupsToExpect;
         store.clear();
         dropSlots();
     }

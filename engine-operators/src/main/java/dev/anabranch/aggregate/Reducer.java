@@ -2,8 +2,6 @@ package dev.anabranch.aggregate;
 
 import dev.anabranch.key.Buckets;
 import dev.anabranch.key.KeyHasher;
-import dev.anabranch.loop.GroupUpdate;
-import dev.anabranch.loop.Projection;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.spill.Spiller;
@@ -13,9 +11,12 @@ import dev.anabranch.store.RowStore;
 import dev.anabranch.type.Hashing;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Vector;
+import dev.anabranch.vector.VectorBuffer;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class Reducer {
     static final int PARTITIONS = 64;
 
+    /** A table of about this size stays in the cache. */
+    static final long CACHED_BYTES = 4 << 20;
+
     /** All lanes' tables together take at most this fraction of the memory limit. */
     private static final int SHARE_OF_MEMORY = 8;
 
@@ -33,12 +37,10 @@ final class Reducer {
 
     private final OperatorContext context;
     private final GroupStates states;
-    private final GroupStates.Folding folding;
     private final long maxTableBytes;
     private final GroupTable table;
     private final GroupCache cache;
-    private final GroupUpdate update;
-    private final Projection extremeValues;
+    private final GroupFolder folder;
     private final RowReader reader;
     private final RowReader spillReader;
     private final Spiller spiller;
@@ -59,13 +61,10 @@ final class Reducer {
             long idealTableBytes) {
         this.context = context;
         this.states = states;
-        this.folding = folding;
         maxTableBytes = Math.min(idealTableBytes, context.memory().limit() / SHARE_OF_MEMORY / laneCount);
         table = new GroupTable(states, context.memory(), context.seed());
         cache = new GroupCache(table, context.fuseAfterRows());
-        update = new GroupUpdate(folding.accumulations(), context.fuseAfterRows());
-        extremeValues = new Projection(
-                folding.extremes().stream().map(GroupStates.Extreme::value).toList(), context.fuseAfterRows());
+        folder = new GroupFolder(folding, context.fuseAfterRows());
         reader = new RowReader(states.layout(), context.batchRows());
         spillReader = new RowReader(states.layout(), context.batchRows());
         spiller = context.spill().newSpiller();
@@ -101,34 +100,23 @@ final class Reducer {
         return (int) Math.min(batch.rowCount(), Math.max(1, maxTableBytes / bytesPerGroup));
     }
 
-    /** Folds in a batch. Without {@code lookUp} each row starts a group, which is quicker if few would meet. */
-    void add(Batch batch, boolean lookUp) {
-        Batch keys = batch.project(folding.keyColumns());
+    /**
+     * Folds in a batch. Without {@code lookUp} each run of equal keys starts a group, which is quicker if few would
+     * meet. Returns the number of rows, in which a run that was noticed counts as one.
+     */
+    int add(Batch batch, boolean lookUp) {
+        long repeatsBefore = table.repeats();
+        Batch keys = folder.keysOf(batch);
         int[] addresses = lookUp ? cache.findOrAdd(keys) : table.addAll(keys);
-        if (batch.rowCount() > 0) {
-            update.apply(batch, addresses, groups());
-            updateExtremes(batch, addresses);
-        }
+        folder.fold(batch, addresses, groups());
+        return batch.rowCount() - (int) (table.repeats() - repeatsBefore);
     }
 
-    private void updateExtremes(Batch batch, int[] addresses) {
-        if (folding.extremes().isEmpty()) {
-            return;
-        }
-        RowStore store = groups();
-        Batch values = extremeValues.apply(batch);
-        for (int i = 0; i < values.columnCount(); i++) {
-            Vector value = values.column(i);
-            int column = folding.extremes().get(i).column();
-            int sign = folding.extremes().get(i).isMax() ? -1 : 1;
-            for (int row = 0; row < batch.rowCount(); row++) {
-                int group = addresses[row];
-                if (!value.isNull(row)
-                        && (store.isNull(group, column) || sign * store.compare(group, column, value, row) > 0)) {
-                    store.set(group, column, value, row);
-                }
-            }
-        }
+    /** Sees to it that there is a group with these Java values as its keys. */
+    void addEmptyGroup(List<Object> keys) {
+        Vector[] columns = new Vector[keys.size()];
+        Arrays.setAll(columns, i -> VectorBuffer.constant(states.layout().type(i), keys.get(i)));
+        table.findOrAdd(Batch.of(1, columns));
     }
 
     /** Whether a flush is under way, during which nothing may be added. */
@@ -161,8 +149,10 @@ final class Reducer {
         }
     }
 
+    /** The next table is likely to be as large as this one, which saves growing it step by step. */
     void clearTable() {
-        table.clear();
+        long fitting = Math.min(maxTableBytes, CACHED_BYTES) / (2 * SLOTS_PER_GROUP * Long.BYTES);
+        table.clear(Math.min(groups().rowCount(), fitting));
         cache.forget();
     }
 
@@ -198,7 +188,7 @@ final class Reducer {
     }
 
     void close() {
-        table.clear();
+        table.clear(0);
         partitions.values().forEach(RowQueue::dropMemory);
     }
 }

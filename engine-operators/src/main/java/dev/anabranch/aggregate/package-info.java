@@ -1,5 +1,5 @@
 /**
- * Hash aggregation.
+ * Aggregation, by hash unless the groups already lie one after another.
  *
  * <pre>
  * input lanes: Reducer (a small GroupTable) --when full, by hash--&gt; 64 partitions, which may spill
