@@ -1,6 +1,7 @@
 package dev.anabranch;
 
-import dev.anabranch.aggregate.AggregateDefinition;
+import dev.anabranch.aggregate.AggregateSteps;
+import dev.anabranch.aggregate.GroupingSets;
 import dev.anabranch.error.Limits;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.exchange.Exchange;
@@ -22,6 +23,7 @@ import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.LimitDefinition;
 import dev.anabranch.stream.ProjectDefinition;
 import dev.anabranch.stream.RowNumberDefinition;
+import dev.anabranch.table.MemoryTable;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import java.util.LinkedHashMap;
@@ -51,6 +53,13 @@ public final class Plan {
     /** All rows of a table. */
     public static Plan scan(TableSource source) {
         return of(ScanDefinition.of(source));
+    }
+
+    /** Rows of the Java objects that {@code docs/types.md} lists, one per column, with null for NULL. */
+    public static Plan values(Schema schema, List<? extends List<? extends @Nullable Object>> rows) {
+        MemoryTable.Builder table = MemoryTable.builder("values", schema);
+        rows.forEach(row -> table.addRow(row.toArray()));
+        return scan(table.build());
     }
 
     /** A custom operator over any number of inputs, or none. */
@@ -117,8 +126,64 @@ public final class Plan {
 
     /** Groups by columns. NULLs form one group. */
     public Grouping groupBy(String... keys) {
-        schema().indexesOf(List.of(keys));
-        return new Grouping(this, List.of(keys));
+        return new Grouping(this, GroupingSets.by(List.of(keys)));
+    }
+
+    /**
+     * Groups by each set of columns in turn. The output has the keys of all sets, in order of first mention, with NULL
+     * for those that a row's set leaves out. An empty set gives its row even if there is no input.
+     */
+    public Grouping groupingSets(List<List<String>> sets) {
+        return new Grouping(this, GroupingSets.of(sets));
+    }
+
+    /** The {@linkplain #groupingSets grouping sets} of all these keys, all but the last, and so on down to none. */
+    public Grouping rollup(String... keys) {
+        return new Grouping(this, GroupingSets.rollup(List.of(keys)));
+    }
+
+    /** The {@linkplain #groupingSets grouping sets} of every choice of these keys, of which there may be 12. */
+    public Grouping cube(String... keys) {
+        return new Grouping(this, GroupingSets.cube(List.of(keys)));
+    }
+
+    /** Each different row once. NULLs are equal here, as in all set operations. */
+    public Plan distinct() {
+        return SetOperations.distinct(this);
+    }
+
+    /**
+     * All rows of this plan and the others. As in all set operations, columns are matched by position, cast to their
+     * common type, and named as in this plan.
+     */
+    public Plan unionAll(Plan... others) {
+        return SetOperations.unionAll(
+                Stream.concat(Stream.of(this), Stream.of(others)).toList());
+    }
+
+    /** Each different row of this plan and the others once. */
+    public Plan union(Plan... others) {
+        return unionAll(others).distinct();
+    }
+
+    /** Each different row that both plans have, once. */
+    public Plan intersect(Plan other) {
+        return SetOperations.intersect(this, other);
+    }
+
+    /** Each row as often as the plan that has it less often. */
+    public Plan intersectAll(Plan other) {
+        return SetOperations.intersectAll(this, other);
+    }
+
+    /** Each different row that the other plan lacks, once. */
+    public Plan except(Plan other) {
+        return SetOperations.except(this, other);
+    }
+
+    /** Each row as many times as this plan has it more often than the other. */
+    public Plan exceptAll(Plan other) {
+        return SetOperations.exceptAll(this, other);
     }
 
     /** Exactly one row of aggregates over all rows. */
@@ -179,16 +244,29 @@ public final class Plan {
     /** A plan and its grouping keys, waiting for aggregates. */
     public static final class Grouping {
         private final Plan input;
-        private final List<String> keys;
+        private final GroupingSets sets;
 
-        private Grouping(Plan input, List<String> keys) {
+        private Grouping(Plan input, GroupingSets sets) {
+            input.schema().indexesOf(sets.keys());
             this.input = input;
-            this.keys = keys;
+            this.sets = sets;
+        }
+
+        /**
+         * Adds a BIGINT column after the keys, like SQL's {@code GROUPING} of them all: a bit for each key, the last
+         * key's lowest, which is 1 where the row's grouping set leaves that key out.
+         */
+        public Grouping withGroupingId(String column) {
+            return new Grouping(input, sets.withId(column));
         }
 
         /** One row per group: its keys, then these aggregates. */
         public Plan aggregate(Aggregate... aggregates) {
-            return input.apply(new AggregateDefinition(keys, List.of(aggregates)));
+            Plan plan = input;
+            for (OperatorDefinition step : AggregateSteps.of(input.schema(), sets, List.of(aggregates))) {
+                plan = plan.apply(step);
+            }
+            return plan;
         }
     }
 }
