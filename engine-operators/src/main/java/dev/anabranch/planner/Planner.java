@@ -1,5 +1,7 @@
 package dev.anabranch.planner;
 
+import dev.anabranch.aggregate.AggregateDefinition;
+import dev.anabranch.aggregate.StreamAggregateDefinition;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.exchange.Arrival;
 import dev.anabranch.exchange.Exchange;
@@ -69,6 +71,12 @@ public final class Planner {
             // What comes first below an order says nothing about what comes first in it.
             long rows = definition instanceof OrderDefinition ? LimitDefinition.ALL : inputRows;
             inputs.add(place(apply.inputs().get(i), rows, lanesMatter && !apply.isBlocking(i)));
+        }
+        if (definition instanceof AggregateDefinition aggregate) {
+            OperatorDefinition method = StreamAggregateDefinition.of(
+                            aggregate, inputs.get(0).layout())
+                    .orElse(aggregate);
+            apply = PlanNode.Apply.of(method, apply.inputs());
         }
         if (isWorthSpreading(definition, inputs)
                 && (!lanesMatter || inputs.get(0).distribution().isOneLane())) {
