@@ -4,6 +4,7 @@ import dev.anabranch.exchange.Exchange;
 import dev.anabranch.operator.WaitReason;
 import dev.anabranch.planner.PlanNode;
 import dev.anabranch.schedule.Lane;
+import dev.anabranch.set.UnionAllDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -122,12 +123,23 @@ final class Stage {
         List<NodeRun> heads = new ArrayList<>();
         findHeads(top, heads);
         int fixed = heads.stream().mapToInt(Stage::fixedLanes).max().orElseThrow();
-        int count = fixed != Exchange.ANY_LANES ? fixed : 1;
-        for (int i = 0; fixed == Exchange.ANY_LANES && i < heads.size(); i++) {
-            count = Math.max(count, Math.min(query.settings.lanes(), usefulLanes(heads.get(i))));
-        }
+        int count = fixed != Exchange.ANY_LANES ? fixed : Math.max(1, usefulLanesUpTo(top));
         laneCounts.put(top, count);
         return count;
+    }
+
+    /** The inputs of a union are separate work, so their lanes add up; those of any other operator are read together. */
+    private int usefulLanesUpTo(NodeRun node) {
+        long useful = -1;
+        for (int i = 0; node.plan.node() instanceof PlanNode.Apply apply && i < node.inputs.size(); i++) {
+            if (!node.isBlocking(i)) {
+                int more = usefulLanesUpTo(node.inputs.get(i));
+                useful = apply.definition() instanceof UnionAllDefinition
+                        ? Math.max(0, useful) + more
+                        : Math.max(useful, more);
+            }
+        }
+        return (int) Math.min(query.settings.lanes(), useful < 0 ? usefulLanes(node) : useful);
     }
 
     private static void findHeads(NodeRun node, List<NodeRun> heads) {
