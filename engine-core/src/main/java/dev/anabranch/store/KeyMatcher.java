@@ -1,12 +1,18 @@
 package dev.anabranch.store;
 
+import dev.anabranch.type.Ordering;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Vector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Tests rows of a batch against stored rows whose first columns are the same keys. NULL matches NULL. For one thread. */
 public final class KeyMatcher {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private long[] words = Scratch.NO_LONGS;
 
     /** Zero where a pair has matched so far. */
@@ -22,7 +28,9 @@ public final class KeyMatcher {
         RowLayout layout = store.layout();
         for (int column = 0; column < keys.columnCount(); column++) {
             Vector key = keys.column(column);
-            if (!layout.type(column).isOneInteger() || !key.type().isOneInteger() || key.mayHaveNulls()) {
+            if (key.type().isBytes() && !key.mayHaveNulls()) {
+                compareBytes(key, rows, store, addresses, count, column);
+            } else if (!layout.type(column).isOneInteger() || !key.type().isOneInteger() || key.mayHaveNulls()) {
                 for (int i = 0; i < count; i++) {
                     differences[i] |= matches(key, rows[i], store, addresses[i], column) ? 0 : 1;
                 }
@@ -36,6 +44,36 @@ public final class KeyMatcher {
             }
         }
         return differences;
+    }
+
+    /** Fetches all stored references first, and then never branches on stored bytes, so that cache misses overlap. */
+    private void compareBytes(Vector key, int[] rows, RowStore store, int[] addresses, int count, int column) {
+        words = Scratch.atLeast(words, count);
+        store.readWords(addresses, 0, count, store.layout().word(column), words, 0);
+        byte[] bytes = key.bytes();
+        int[] offsets = key.storage().offsets();
+        for (int i = 0; i < count; i++) {
+            long reference = words[i];
+            int position = key.position(rows[i]);
+            int start = offsets[position];
+            int length = offsets[position + 1] - start;
+            differences[i] |= length != TextPages.length(reference) || store.isNull(addresses[i], column)
+                    ? 1
+                    : difference(
+                            bytes, start, store.textPage(addresses[i], reference), TextPages.start(reference), length);
+        }
+    }
+
+    private static long difference(byte[] a, int aStart, byte[] b, int bStart, int length) {
+        if (length < Long.BYTES) {
+            return Ordering.rank(a, aStart, aStart + length) ^ Ordering.rank(b, bStart, bStart + length);
+        }
+        int last = length - Long.BYTES;
+        long difference = (long) WORDS.get(a, aStart + last) ^ (long) WORDS.get(b, bStart + last);
+        for (int at = 0; at < last; at += Long.BYTES) {
+            difference |= (long) WORDS.get(a, aStart + at) ^ (long) WORDS.get(b, bStart + at);
+        }
+        return difference;
     }
 
     private void compareWords(long[][] pages, int[] addresses, int count, int word) {

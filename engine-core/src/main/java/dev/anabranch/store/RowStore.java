@@ -297,7 +297,7 @@ public final class RowStore {
         return Ordering.rank(textPage(address, reference), start + skipped, start + TextPages.length(reference));
     }
 
-    private byte[] textPage(int address, long reference) {
+    byte[] textPage(int address, long reference) {
         return textOfPage[Address.page(address)].page(reference);
     }
 
