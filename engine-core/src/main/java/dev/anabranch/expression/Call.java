@@ -3,6 +3,7 @@ package dev.anabranch.expression;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
@@ -24,6 +25,24 @@ public final class Call implements Expression {
         return new Call(
                 operation,
                 Arrays.stream(operands).map(Expressions::toExpression).toList());
+    }
+
+    /** Constants form one set. Any other candidate is compared in turn. */
+    static Expression in(Expression value, Collection<?> candidates) {
+        List<Expression> set = new ArrayList<>(List.of(value));
+        List<Expression> tests = new ArrayList<>();
+        for (Object candidate : candidates) {
+            Expression operand = Expressions.toExpression(candidate);
+            if (operand instanceof Literal || operand instanceof Parameter) {
+                set.add(operand);
+            } else {
+                tests.add(value.eq(operand));
+            }
+        }
+        if (set.size() > 1 || tests.isEmpty()) {
+            tests.add(0, of(Operation.IN, set.toArray()));
+        }
+        return tests.size() == 1 ? tests.get(0) : of(Operation.OR, tests.toArray());
     }
 
     static boolean continuesChain(@Nullable Operation operation, Expression operand) {
@@ -53,6 +72,13 @@ public final class Call implements Expression {
             }
         }
         return Collections.unmodifiableList(flat);
+    }
+
+    @Override
+    public Expression withOperands(List<Expression> others) {
+        return operation == Operation.IN
+                ? in(others.get(0), others.subList(1, others.size()))
+                : new Call(operation, List.copyOf(others));
     }
 
     Extent extent() {
@@ -85,6 +111,8 @@ public final class Call implements Expression {
             case NOT -> "NOT " + parts.get(0);
             case IS_NULL -> parts.get(0) + " IS NULL";
             case CASE -> describeCase(parts);
+            case IN -> parts.get(0) + " IN (" + String.join(", ", parts.subList(1, parts.size())) + ")";
+            case LIKE -> parts.get(0) + " LIKE " + String.join(" ESCAPE ", parts.subList(1, parts.size()));
             default -> operation + "(" + String.join(", ", parts) + ")";
         };
     }
@@ -96,8 +124,16 @@ public final class Call implements Expression {
         }
         return switch (operation) {
             case AND, OR -> call.operation == Operation.AND || call.operation == Operation.OR;
-            case NEGATE, NOT, IS_NULL -> true;
-            default -> operation.infix() != null && call.operation != Operation.COALESCE;
+            case CASE -> false;
+            default -> isOperator() && call.isOperator();
+        };
+    }
+
+    /** Whether it is written with symbols or keywords, rather than as a name with arguments. */
+    private boolean isOperator() {
+        return switch (operation) {
+            case NEGATE, NOT, IS_NULL, IN, LIKE, CASE -> true;
+            default -> operation.infix() != null;
         };
     }
 

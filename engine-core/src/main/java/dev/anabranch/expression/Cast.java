@@ -25,6 +25,11 @@ public final class Cast implements Expression {
         return List.of(operand);
     }
 
+    @Override
+    public Expression withOperands(List<Expression> others) {
+        return new Cast(others.get(0), type);
+    }
+
     Extent extent() {
         return extent;
     }

@@ -1,17 +1,45 @@
 package dev.anabranch.expression;
 
 import dev.anabranch.type.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * An immutable scalar expression with SQL's three-valued logic. An operand given as {@code Object} is either another
  * expression or a Java value, which becomes a literal. {@code docs/types.md} gives the result types.
  */
-public sealed interface Expression permits ColumnRef, Literal, Call, Cast {
+public sealed interface Expression permits ColumnRef, Literal, Parameter, Call, Cast, HostCall {
     /** The direct operands. */
     List<Expression> operands();
+
+    /** The same operation on as many other operands. */
+    default Expression withOperands(List<Expression> others) {
+        return this;
+    }
+
+    /** This with each column, literal and parameter replaced by what the function gives for it. */
+    default Expression replaceLeaves(UnaryOperator<Expression> replacement) {
+        List<Expression> replaced = new ArrayList<>();
+        for (Expression operand : operands()) {
+            replaced.add(operand.replaceLeaves(replacement));
+        }
+        return this instanceof HostCall || !replaced.isEmpty() ? withOperands(replaced) : replacement.apply(this);
+    }
+
+    /** Whether a {@link Parameter} occurs in this. */
+    default boolean hasParameters() {
+        for (Expression operand : operands()) {
+            if (operand.hasParameters()) {
+                return true;
+            }
+        }
+        return this instanceof Parameter;
+    }
 
     /** The names of the columns that this reads. */
     default Set<String> columns() {
@@ -85,6 +113,57 @@ public sealed interface Expression permits ColumnRef, Literal, Call, Cast {
     /** Both bounds are included. */
     default Expression between(Object low, Object high) {
         return ge(low).and(le(high));
+    }
+
+    /** True if this equals a candidate, or else NULL if this or a candidate is NULL. False if there are none. */
+    default Expression in(Object... candidates) {
+        return in(Arrays.asList(candidates));
+    }
+
+    /** Like {@link #in(Object...)}. The time per row does not grow with the number of literals. */
+    default Expression in(Collection<?> candidates) {
+        return Call.in(this, candidates);
+    }
+
+    /** The opposite of {@link #in(Object...)}, so never true if a candidate is NULL. */
+    default Expression notIn(Object... candidates) {
+        return in(candidates).not();
+    }
+
+    default Expression notIn(Collection<?> candidates) {
+        return in(candidates).not();
+    }
+
+    /** Whether all of this text matches a pattern, in which {@code %} is any text and {@code _} one code point. */
+    default Expression like(Object pattern) {
+        return Call.of(Operation.LIKE, this, pattern);
+    }
+
+    /** The same, where the character after {@code escape} stands for itself. */
+    default Expression like(Object pattern, char escape) {
+        return Call.of(Operation.LIKE, this, pattern, String.valueOf(escape));
+    }
+
+    default Expression notLike(Object pattern) {
+        return like(pattern).not();
+    }
+
+    default Expression notLike(Object pattern, char escape) {
+        return like(pattern, escape).not();
+    }
+
+    /** Like {@link #ne}, but NULL counts as a value, so the result is never NULL. */
+    default Expression isDistinctFrom(Object other) {
+        return Call.of(Operation.IS_DISTINCT_FROM, this, other);
+    }
+
+    default Expression isNotDistinctFrom(Object other) {
+        return isDistinctFrom(other).not();
+    }
+
+    /** SQL's {@code ||}: this text and then the other, or NULL if either is. */
+    default Expression append(Object other) {
+        return Call.of(Operation.APPEND, this, other);
     }
 
     /** The other condition raises no error for a row where this one is false. */

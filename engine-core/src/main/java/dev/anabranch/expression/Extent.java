@@ -13,13 +13,21 @@ record Extent(int depth, long nodes) {
         Limits.EXPRESSION_NODES.check(nodes);
     }
 
+    private static Extent of(Expression expression) {
+        if (expression instanceof Call call) {
+            return call.extent();
+        } else if (expression instanceof Cast cast) {
+            return cast.extent();
+        }
+        return expression instanceof HostCall call ? call.extent() : LEAF;
+    }
+
     /** The extent of a node over these operands. A chain of ANDs or of ORs counts as one level. */
     static Extent above(List<Expression> operands, @Nullable Operation operation) {
         int depth = 1;
         long nodes = 1;
         for (Expression operand : operands) {
-            Extent extent =
-                    operand instanceof Call call ? call.extent() : operand instanceof Cast cast ? cast.extent() : LEAF;
+            Extent extent = of(operand);
             depth = Math.max(depth, extent.depth + (Call.continuesChain(operation, operand) ? 0 : 1));
             nodes += extent.nodes;
         }

@@ -51,7 +51,8 @@ abstract sealed class FilterStage {
         OfCondition(Term condition, Workspace workspace) {
             this.condition = condition;
             this.workspace = workspace;
-            cost = condition.anyNode(node -> node.type().isBytes() || Branches.areNeededFor(node))
+            cost = condition.anyNode(
+                            node -> node.type().isBytes() || node instanceof Term.Bulk || Branches.areNeededFor(node))
                     ? COST_OF_TEXT_OR_BRANCHES
                     : 1;
             range = ColumnRange.of(condition).orElse(null);

@@ -1,14 +1,20 @@
 package dev.anabranch.loop;
 
+import dev.anabranch.term.TextSlot;
 import dev.anabranch.type.Int128;
 import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Vector;
 import dev.anabranch.vector.VectorBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The parameters of a {@link Loop}. Generated code reads these fields by name. */
 final class Frame {
     final Vector[] inputs;
     final Int128 slot = new Int128();
+
+    /** One for each text result in a loop. */
+    private final List<TextSlot> texts = new ArrayList<>();
 
     /** Where a projection writes; each already has a place for every row. */
     VectorBuffer[] outputs = {};
@@ -27,5 +33,13 @@ final class Frame {
 
     Frame(int inputCount) {
         inputs = new Vector[inputCount];
+    }
+
+    /** The slot for a loop's text result of this number. */
+    public TextSlot text(int index) {
+        while (texts.size() <= index) {
+            texts.add(new TextSlot());
+        }
+        return texts.get(index);
     }
 }

@@ -13,7 +13,7 @@ import java.util.function.Function;
  * Both maps are bounded, and a loop's class can be unloaded once it has left the cache. Thread-safe.
  */
 final class LoopCache {
-    private static final int CAPACITY = 2048;
+    static final int CAPACITY = 2048;
     private static final Map<LoopShape, Loop> LOOPS = new LinkedHashMap<>(16, 0.75f, true);
     private static final Map<Long, AtomicLong> ROWS_DONE = new LinkedHashMap<>(16, 0.75f, true);
 

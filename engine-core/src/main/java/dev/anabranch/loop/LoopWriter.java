@@ -4,6 +4,7 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.anabranch.store.Address;
 import dev.anabranch.term.Accumulator;
+import dev.anabranch.term.TextSlot;
 import dev.anabranch.vector.VectorBuffer;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
@@ -126,11 +127,16 @@ final class LoopWriter {
     private void project(List<Value> values) {
         for (int i = 0; i < values.size(); i++) {
             Value value = values.get(i);
-            outputElement(i, "words").push(value, false);
-            if (value.held() == Value.Held.DOUBLE) {
-                code.call(Double.class, "doubleToRawLongBits", double.class);
+            if (value.held() == Value.Held.BYTES) {
+                output(i).variable(ILOAD, Code.ROW).push(value, false);
+                code.call(TextSlot.class, "store", VectorBuffer.class, int.class, byte[].class, int.class, int.class);
+            } else {
+                outputElement(i, "words").push(value, false);
+                if (value.held() == Value.Held.DOUBLE) {
+                    code.call(Double.class, "doubleToRawLongBits", double.class);
+                }
+                code.op(LASTORE);
             }
-            code.op(LASTORE);
             if (value.held() == Value.Held.WIDE) {
                 outputElement(i, "highs").variable(LLOAD, value.local()).op(LASTORE);
             }
@@ -143,14 +149,16 @@ final class LoopWriter {
         }
     }
 
+    private Code output(int output) {
+        return code.getFrameField("outputs", VectorBuffer[].class)
+                .constant(output)
+                .op(AALOAD);
+    }
+
     /** Pushes one of an output's arrays and the row. */
     private Code outputElement(int output, String array) {
         int local = code.reserve();
-        fetches.add(() -> code.getFrameField("outputs", VectorBuffer[].class)
-                .constant(output)
-                .op(AALOAD)
-                .call(VectorBuffer.class, array)
-                .variable(ASTORE, local));
+        fetches.add(() -> output(output).call(VectorBuffer.class, array).variable(ASTORE, local));
         return code.variable(ALOAD, local).variable(ILOAD, Code.ROW);
     }
 

@@ -12,7 +12,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Evaluates a term of one text column. When the column comes with a dictionary, the term runs once per entry and the
+ * Evaluates a term of one text column, or a function of whole vectors of any one column.
+ * When the column comes with a dictionary, the term runs once per entry and the
  * result is a dictionary with the same codes. A term that can fail is never treated so, since no row may use the
  * entry that it fails on.
  */
@@ -42,7 +43,7 @@ final class PerEntry {
             }
             boolean another = column[0] >= 0 && column[0] != input.index();
             column[0] = input.index();
-            return another || !input.type().isBytes();
+            return another || !(input.type().isBytes() || term instanceof Term.Bulk);
         });
         return unsuited || column[0] < 0 || term.canFail()
                 ? Optional.empty()

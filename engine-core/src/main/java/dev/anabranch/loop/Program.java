@@ -1,7 +1,7 @@
 package dev.anabranch.loop;
 
-import dev.anabranch.error.QueryException;
 import dev.anabranch.term.Term;
+import dev.anabranch.term.VectorFunction;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Form;
 import dev.anabranch.vector.Vector;
@@ -17,7 +17,8 @@ import java.util.function.Function;
 
 /**
  * A list of steps that fill <em>registers</em>, each holding one vector. Adding a term cuts it into straight-line code
- * for a caller's loop, and steps for the rest: what only some rows reach, what a dictionary can answer, and, unless
+ * for a caller's loop, and steps for the rest: what only some rows reach, what a dictionary can answer,
+ * functions of whole vectors, and, unless
  * the program is fused, every single operation.
  */
 final class Program {
@@ -85,18 +86,36 @@ final class Program {
             return fill(term, batch -> batch.column(input.index()));
         } else if (term instanceof Term.Constant constant) {
             return preset(VectorBuffer.constant(constant.type(), constant.value()), term);
+        } else if (term instanceof Term.Unknown parameter) {
+            throw parameter.unbound();
         }
         Optional<Term> shortcut = shortcuts ? shortcut(term) : Optional.empty();
         if (shortcut.isPresent()) {
             return shortcut.get();
         } else if (Branches.areNeededFor(term)) {
             return fill(term, new Branches((Term.Special) term, workspace, shortcuts)::evaluate);
+        } else if (term instanceof Term.Bulk bulk) {
+            return inBulk(bulk);
         }
         List<Term> operands = new ArrayList<>();
         for (Term operand : term.operands()) {
             operands.add(operand(operand));
         }
         return bounded(term.with(operands, term.type()));
+    }
+
+    private Term inBulk(Term.Bulk term) {
+        int[] operands = compute(term.operands());
+        Vector[] arguments = new Vector[operands.length];
+        VectorFunction.Evaluator evaluator = term.function().newEvaluator();
+        return fill(term, batch -> {
+            for (int i = 0; i < operands.length; i++) {
+                arguments[i] = registers[operands[i]];
+            }
+            VectorBuffer result = workspace.borrow(term.type());
+            evaluator.evaluate(arguments, batch.rowCount(), result);
+            return result.vector();
+        });
     }
 
     /** Moves operands into registers if the term is too large for one loop. */
@@ -119,7 +138,7 @@ final class Program {
     static Optional<Vector> fold(Term term) {
         if (term instanceof Term.Constant constant) {
             return Optional.of(VectorBuffer.constant(constant.type(), constant.value()));
-        } else if (term.anyNode(node -> node instanceof Term.Input)) {
+        } else if (!term.isConstant()) {
             return Optional.empty();
         }
         try {
@@ -127,7 +146,7 @@ final class Program {
             VectorBuffer value = new VectorBuffer(term.type());
             value.append(once.evaluate(Batch.of(1)).column(0), 0);
             return Optional.of(value.firstAsConstant());
-        } catch (QueryException e) {
+        } catch (RuntimeException e) {
             return Optional.empty();
         }
     }

@@ -4,6 +4,7 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.anabranch.term.Routine;
 import dev.anabranch.term.Term;
+import dev.anabranch.term.TextSlot;
 import dev.anabranch.type.Int128;
 import dev.anabranch.type.Type;
 import java.lang.reflect.Method;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Writes the code that computes terms for the current row, each distinct one once. */
 final class TermWriter {
@@ -19,6 +21,7 @@ final class TermWriter {
     private final List<InputReader> inputs = new ArrayList<>();
     private final Map<Term, Value> computed = new HashMap<>();
     private final int slot;
+    private final Map<Term, Integer> textSlots = new HashMap<>();
 
     /** Writes what comes before the loop. */
     TermWriter(Code code, LoopShape shape) {
@@ -29,6 +32,9 @@ final class TermWriter {
             term.forEachNode(node -> {
                 if (node instanceof Term.Input input) {
                     types[input.index()] = input.type();
+                } else if (node.type().isBytes() && !textSlots.containsKey(node)) {
+                    code.variable(ALOAD, Code.FRAME).constant(textSlots.size()).call(Frame.class, "text", int.class);
+                    textSlots.put(node, code.keep(ASTORE));
                 }
             });
         }
@@ -45,13 +51,29 @@ final class TermWriter {
             if (term instanceof Term.Input input) {
                 value = inputs.get(input.index()).read(inputs);
             } else if (term instanceof Term.Apply apply) {
-                value = apply(apply, operands);
+                value = apply.type().isBytes() ? applyForText(apply, operands) : apply(apply, operands);
             } else {
                 value = logic(((Term.Special) term).construct(), operands);
             }
             computed.put(term, value);
         }
         return value;
+    }
+
+    private Value applyForText(Term.Apply term, List<Value> operands) {
+        int text = Objects.requireNonNull(textSlots.get(term));
+        boolean wide = operands.stream().anyMatch(operand -> operand.held() == Value.Held.WIDE);
+        int isNull = anyNull(operands);
+        code.variable(ALOAD, text).call(TextSlot.class, "clear");
+        code.unlessNull(isNull, () -> {
+            code.variable(ALOAD, text);
+            operands.forEach(operand -> code.push(operand, wide));
+            code.call(wide ? term.routine().wide() : term.routine().plain());
+        });
+        int first = code.variable(ALOAD, text).call(TextSlot.class, "bytes").keep(ASTORE);
+        code.variable(ALOAD, text).call(TextSlot.class, "start").keep(ISTORE);
+        code.variable(ALOAD, text).call(TextSlot.class, "end").keep(ISTORE);
+        return new Value(Value.Held.BYTES, first, isNull, Long.SIZE);
     }
 
     private Value apply(Term.Apply term, List<Value> operands) {
@@ -71,8 +93,10 @@ final class TermWriter {
                 : code.op(LCONST_0).keep(LSTORE);
         int low = held == Value.Held.WIDE ? code.op(LCONST_0).keep(LSTORE) : result;
         // What lies under a NULL is arbitrary. Computing on it saves a branch, where that can do no harm.
-        boolean harmless =
-                !routine.canFail() && !mayOverflow && !wide && operands.get(0).held() != Value.Held.BYTES;
+        boolean harmless = routine.takesAnyBits()
+                && !mayOverflow
+                && !wide
+                && operands.get(0).held() != Value.Held.BYTES;
         code.unlessNull(harmless ? Value.NEVER_NULL : isNull, () -> {
             if (viaSlot) {
                 code.variable(ALOAD, slot);

@@ -5,8 +5,10 @@ import dev.anabranch.expression.Call;
 import dev.anabranch.expression.Cast;
 import dev.anabranch.expression.ColumnRef;
 import dev.anabranch.expression.Expression;
+import dev.anabranch.expression.HostCall;
 import dev.anabranch.expression.Literal;
 import dev.anabranch.expression.Operation;
+import dev.anabranch.expression.Parameter;
 import dev.anabranch.type.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,12 +35,20 @@ public final class Binder {
             return Term.Input.of(schema, schema.indexOf(column.name()));
         } else if (expression instanceof Literal literal) {
             return new Term.Constant(literal.type(), literal.value());
+        } else if (expression instanceof Parameter parameter) {
+            return parameter
+                    .valueIn(schema)
+                    .map(value -> bind(value, schema))
+                    .orElse(new Term.Unknown(parameter.name(), parameter.type()));
         }
         List<Term> operands = new ArrayList<>();
         for (Expression operand : expression.operands()) {
             operands.add(bind(operand, schema));
         }
         try {
+            if (expression instanceof HostCall call) {
+                return HostFunction.call(call.function(), operands);
+            }
             return expression instanceof Cast cast
                     ? Casts.cast(operands.get(0), cast.type())
                     : call(((Call) expression).operation(), operands);
@@ -65,6 +75,30 @@ public final class Binder {
             case IS_NULL -> Terms.isNull(first);
             case CASE -> Terms.choice(operands);
             case COALESCE -> Terms.coalesce(operands);
+            case IN -> InList.of(first, operands.subList(1, operands.size()));
+            case LIKE -> Like.of(operands);
+            case NULL_IF -> Choices.nullIf(operands);
+            case IS_DISTINCT_FROM -> Choices.isDistinct(operands);
+            case GREATEST -> Choices.extreme(operands, 1);
+            case LEAST -> Choices.extreme(operands, -1);
+            case APPEND,
+                    CONCAT,
+                    SUBSTRING,
+                    LEFT,
+                    RIGHT,
+                    LENGTH,
+                    UPPER,
+                    LOWER,
+                    TRIM,
+                    LTRIM,
+                    RTRIM,
+                    REPLACE,
+                    POSITION,
+                    STARTS_WITH,
+                    ENDS_WITH,
+                    CONTAINS -> TextTerms.of(operation, operands);
+            case ABS, SIGN, ROUND, TRUNCATE, FLOOR, CEIL, SQRT, POWER, EXP, LN -> NumberTerms.of(operation, operands);
+            case EXTRACT, DATE_TRUNC, DATE_ADD, DATE_DIFF -> TimeTerms.of(operation, operands);
         };
     }
 

@@ -24,9 +24,43 @@ public final class Casts {
             return fit(microsOfDate(term), to);
         } else if (from.equals(Type.TIMESTAMP) && to.equals(Type.DATE)) {
             return Terms.apply(Routine.DAY_OF_TIMESTAMP, to, term);
+        } else if (from.equals(Type.BOOLEAN) && to.isInteger()) {
+            return Terms.apply(Routine.SIGN, to, term);
+        } else if (from.isInteger() && to.equals(Type.BOOLEAN)) {
+            return Terms.not(Terms.equal(term, Terms.bigint(0)));
+        } else if (to.equals(Type.VARCHAR) && !from.isBytes()) {
+            return toText(term);
+        } else if (from.equals(Type.VARCHAR) && !to.isBytes()) {
+            return fromText(term, to);
         }
         throw QueryException.invalidPlan("there is no cast from " + from + " to " + to
-                + "; numbers cast to numbers, and DATE and TIMESTAMP to each other");
+                + "; numbers cast to numbers, DATE and TIMESTAMP to each other, BOOLEAN to and from integers,"
+                + " and all of these to and from VARCHAR");
+    }
+
+    private static Term toText(Term term) {
+        return switch (term.type().kind()) {
+            case BOOLEAN -> Terms.apply(Routine.PRINT_BOOLEAN, Type.VARCHAR, term);
+            case DOUBLE -> Terms.apply(Routine.PRINT_DOUBLE, Type.VARCHAR, term);
+            case DATE -> Terms.apply(Routine.PRINT_DATE, Type.VARCHAR, term);
+            case TIMESTAMP -> Terms.apply(Routine.PRINT_TIMESTAMP, Type.VARCHAR, term);
+            default ->
+                Terms.apply(
+                        Routine.PRINT_EXACT,
+                        Type.VARCHAR,
+                        term,
+                        Terms.bigint(term.type().scale()));
+        };
+    }
+
+    private static Term fromText(Term text, Type to) {
+        return switch (to.kind()) {
+            case BOOLEAN -> Terms.apply(Routine.PARSE_BOOLEAN, to, text);
+            case DOUBLE -> Terms.apply(Routine.PARSE_DOUBLE, to, text);
+            case DATE -> fit(Terms.apply(Routine.PARSE_DATE, Type.BIGINT, text), to);
+            case TIMESTAMP -> Terms.apply(Routine.PARSE_TIMESTAMP, to, text);
+            default -> fit(Terms.apply(Routine.PARSE_EXACT, unbounded(to.scale()), text, Terms.bigint(to.scale())), to);
+        };
     }
 
     private static Term betweenExact(Term term, Type to) {
@@ -80,7 +114,7 @@ public final class Casts {
         return Terms.apply(Routine.WITHIN, type, term, Terms.bigint(-max - 1), Terms.bigint(max));
     }
 
-    private static Term powerOfTen(int digits) {
+    static Term powerOfTen(int digits) {
         // 10^38 is one digit too long for a constant.
         return digits < Type.MAX_PRECISION
                 ? new Term.Constant(Type.decimal(digits + 1, 0), BigDecimal.TEN.pow(digits))

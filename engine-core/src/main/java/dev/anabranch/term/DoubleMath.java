@@ -42,6 +42,57 @@ public final class DoubleMath {
         return a % b;
     }
 
+    public static double abs(double a) {
+        return Math.abs(a);
+    }
+
+    public static double floor(double a) {
+        return Math.floor(a);
+    }
+
+    public static double ceil(double a) {
+        return Math.ceil(a);
+    }
+
+    public static double sqrt(double a) {
+        return Math.sqrt(a);
+    }
+
+    public static double exp(double a) {
+        return StrictMath.exp(a);
+    }
+
+    public static double ln(double a) {
+        return StrictMath.log(a);
+    }
+
+    /** As in IEEE 754, where Java gives NaN for 1 to the power of NaN or an infinity. */
+    public static double power(double base, double exponent) {
+        return base == 1 || (base == -1 && Double.isInfinite(exponent)) ? 1 : StrictMath.pow(base, exponent);
+    }
+
+    public static long sign(double a) {
+        return (long) Math.signum(a);
+    }
+
+    public static double round(double value, long digits) {
+        return toDigits(value, digits, true);
+    }
+
+    public static double truncate(double value, long digits) {
+        return toDigits(value, digits, false);
+    }
+
+    private static double toDigits(double value, long digits, boolean rounds) {
+        long places = Math.abs(digits);
+        double unit = places < UNITS.length ? UNITS[(int) places] : StrictMath.pow(10, (double) places);
+        double scaled = Math.abs(digits < 0 ? value / unit : value * unit);
+        double whole = Math.floor(scaled);
+        whole += rounds && scaled - whole >= 0.5 ? 1 : 0;
+        double result = whole == 0 ? 0 : digits < 0 ? whole * unit : whole / unit;
+        return Double.isFinite(result) ? Math.copySign(result, value) : value;
+    }
+
     /** The double nearest to unscaled digits at a scale. */
     public static double toDouble(long unscaled, long scale) {
         // A division of two exact doubles rounds once, as it must.

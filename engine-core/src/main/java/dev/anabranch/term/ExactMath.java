@@ -21,6 +21,8 @@ public final class ExactMath {
             .mapToLong(p -> p.shiftRight(64).longValue())
             .toArray();
 
+    private static final RoundingMode[] ROUNDING_MODES = RoundingMode.values();
+
     private ExactMath() {}
 
     public static long add(long a, long b) {
@@ -106,6 +108,57 @@ public final class ExactMath {
                 .unscaledValue());
     }
 
+    public static long abs(long a) {
+        return Math.abs(a);
+    }
+
+    public static long absChecked(long a) {
+        return Math.absExact(a);
+    }
+
+    public static void absWide(Int128 out, long high, long low) {
+        if (high < 0) {
+            out.setDifference(0, 0, high, low);
+        } else {
+            out.set(high, low);
+        }
+    }
+
+    public static long sign(long a) {
+        return Long.signum(a);
+    }
+
+    public static long signWide(long high, long low) {
+        return Long.signum(Ordering.compare(high, low, 0, 0));
+    }
+
+    /** Drops so many last digits, rounding by the {@link RoundingMode} of this ordinal: DOWN, FLOOR, CEILING or HALF_UP. */
+    public static long shiftDigits(long value, long digits, long mode) {
+        if (digits > Type.LONG_PRECISION) {
+            return shifted(BigInteger.valueOf(value), digits, mode).longValueExact();
+        }
+        long unit = POWER_LOWS[(int) digits];
+        long rest = value % unit;
+        boolean away = switch (ROUNDING_MODES[(int) mode]) {
+            case FLOOR -> rest < 0;
+            case CEILING -> rest > 0;
+            case HALF_UP -> 2 * Math.abs(rest) >= unit;
+            default -> false;
+        };
+        return value / unit + (away ? Long.signum(rest) : 0);
+    }
+
+    public static void shiftDigitsWide(
+            Int128 out, long high, long low, long digitsHigh, long digits, long modeHigh, long mode) {
+        out.set(shifted(Int128.toBigInteger(high, low), digits, mode));
+    }
+
+    private static BigInteger shifted(BigInteger value, long digits, long mode) {
+        return new BigDecimal(value, (int) digits)
+                .setScale(0, ROUNDING_MODES[(int) mode])
+                .unscaledValue();
+    }
+
     /** Passes a value that lies in a range of {@code long}s. */
     public static long within(long value, long min, long max) {
         if (value < min || value > max) {
@@ -130,10 +183,7 @@ public final class ExactMath {
     }
 
     public static void withinDigitsWide(Int128 out, long high, long low, long digitsHigh, long digits) {
-        out.set(high, low);
-        if (high < 0) {
-            out.setDifference(0, 0, high, low);
-        }
+        absWide(out, high, low);
         if (Ordering.compare(out.high(), out.low(), POWER_HIGHS[(int) digits], POWER_LOWS[(int) digits]) >= 0) {
             throw tooManyDigits(digits);
         }

@@ -11,7 +11,8 @@ import java.lang.reflect.Method;
  *   <li>{@code ...Wide}, which takes each integer as two words and leaves an integer result in an {@link Int128}.
  * </ul>
  *
- * <p>A byte string is passed as array, start and end. A BOOLEAN result is the sign bit of a {@code long}, so that
+ * <p>A byte string is passed as array, start and end, and returned in a {@link TextSlot}.
+ * A BOOLEAN result is the sign bit of a {@code long}, so that
  * conditions combine without branches.
  */
 public enum Routine {
@@ -38,11 +39,55 @@ public enum Routine {
     EQUAL(Comparisons.class, "equal", Growth.NONE, false),
     LESS_BYTES(Comparisons.class, "lessBytes", Growth.NONE, false),
     EQUAL_BYTES(Comparisons.class, "equalBytes", Growth.NONE, false),
-    DAY_OF_TIMESTAMP(Times.class, "dayOf", Growth.NONE, false);
+    DAY_OF_TIMESTAMP(Times.class, "dayOf", Growth.NONE, false),
+    EXTRACT(Times.class, "extract", Growth.WORD, false),
+    UNITS_SINCE_EPOCH(Times.class, "unitsSinceEpoch", Growth.WORD, false),
+    START_OF_UNIT(Times.class, "startOfUnit", Growth.WORD, true),
+    ADD_UNITS(Times.class, "addUnits", Growth.WORD, true),
+    ABS(ExactMath.class, "abs", Growth.CARRY, false),
+    SIGN(ExactMath.class, "sign", Growth.NONE, false),
+    SHIFT_DIGITS(ExactMath.class, "shiftDigits", Growth.WORD, false),
+    ABS_DOUBLE(DoubleMath.class, "abs", Growth.NONE, false),
+    FLOOR(DoubleMath.class, "floor", Growth.NONE, false),
+    CEIL(DoubleMath.class, "ceil", Growth.NONE, false),
+    SQRT(DoubleMath.class, "sqrt", Growth.NONE, false),
+    POWER(DoubleMath.class, "power", Growth.NONE, false),
+    EXP(DoubleMath.class, "exp", Growth.NONE, false),
+    LN(DoubleMath.class, "ln", Growth.NONE, false),
+    SIGN_DOUBLE(DoubleMath.class, "sign", Growth.WORD, false),
+    ROUND_DOUBLE(DoubleMath.class, "round", Growth.WORD, false),
+    TRUNCATE_DOUBLE(DoubleMath.class, "truncate", Growth.WORD, false),
+    SUBSTRING(Texts.class, "substring", Growth.WORD, false),
+    SUFFIX(Texts.class, "suffix", Growth.WORD, false),
+    LEFT(Texts.class, "left", Growth.WORD, false),
+    RIGHT(Texts.class, "right", Growth.WORD, false),
+    LENGTH(Texts.class, "length", Growth.WORD, false),
+    BYTE_LENGTH(Texts.class, "byteLength", Growth.WORD, false),
+    UPPER(Texts.class, "upper", Growth.WORD, false),
+    LOWER(Texts.class, "lower", Growth.WORD, false),
+    TRIM(Texts.class, "trim", Growth.WORD, false),
+    TRIM_SPACES(Texts.class, "trimSpaces", Growth.WORD, false),
+    REPLACE(Texts.class, "replace", Growth.WORD, false),
+    POSITION(Texts.class, "position", Growth.WORD, false),
+    STARTS_WITH(Texts.class, "startsWith", Growth.WORD, false),
+    ENDS_WITH(Texts.class, "endsWith", Growth.WORD, false),
+    CONTAINS(Texts.class, "contains", Growth.WORD, false),
+    PRINT_BOOLEAN(TextFormats.class, "printBoolean", Growth.WORD, false),
+    PRINT_EXACT(TextFormats.class, "printExact", Growth.WORD, false),
+    PRINT_DOUBLE(TextFormats.class, "printDouble", Growth.WORD, false),
+    PRINT_DATE(TextFormats.class, "printDate", Growth.WORD, false),
+    PRINT_TIMESTAMP(TextFormats.class, "printTimestamp", Growth.WORD, false),
+    PARSE_BOOLEAN(TextParsers.class, "parseBoolean", Growth.WORD, true),
+    PARSE_DOUBLE(TextParsers.class, "parseDouble", Growth.WORD, true),
+    PARSE_DATE(TextParsers.class, "parseDate", Growth.WORD, true),
+    PARSE_TIMESTAMP(TextParsers.class, "parseTimestamp", Growth.WORD, true),
+    PARSE_EXACT(TextParsers.class, "parseExact", Growth.UNKNOWN, true);
 
     /** How many bits the plain method needs, given its operands' bits. */
     private enum Growth {
         NONE,
+        /** Any {@code long}, whatever the operands. */
+        WORD,
         CARRY,
         PRODUCT,
         UNKNOWN
@@ -65,10 +110,16 @@ public enum Routine {
         return canFail;
     }
 
+    /** Whether it is cheap and safe to run on whatever lies under a NULL, provided that it cannot overflow. */
+    public boolean takesAnyBits() {
+        return !canFail && growth != Growth.WORD;
+    }
+
     /** The signed bits that its work needs; the plain method serves up to 64. */
     public int bitsNeeded(int firstBits, int secondBits) {
         return switch (growth) {
             case NONE -> firstBits;
+            case WORD -> Long.SIZE;
             case CARRY -> Math.max(firstBits, secondBits) + 1;
             case PRODUCT -> firstBits + secondBits;
             case UNKNOWN -> Integer.MAX_VALUE;

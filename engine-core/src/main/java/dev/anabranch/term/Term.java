@@ -1,5 +1,7 @@
 package dev.anabranch.term;
 
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.VectorBuffer;
@@ -20,9 +22,21 @@ public sealed interface Term {
 
     boolean isNullable();
 
-    /** Whether some row could raise an error, in which case it must never run ahead of its guard. */
+    /**
+     * Whether some row could raise an error, in which case it must never run ahead of its guard. A term that is not
+     * deterministic counts too, since it must be neither moved nor repeated.
+     */
     default boolean canFail() {
-        return anyNode(node -> node instanceof Apply apply && apply.routine().canFail());
+        return anyNode(node -> (node instanceof Apply apply && apply.routine().canFail())
+                || (node instanceof Bulk bulk
+                        && (bulk.function().canFail() || !bulk.function().isDeterministic())));
+    }
+
+    /** Whether it has the same value for every row, and that value is known. */
+    default boolean isConstant() {
+        return !anyNode(node -> node instanceof Input
+                || node instanceof Unknown
+                || (node instanceof Bulk bulk && !bulk.function().isDeterministic()));
     }
 
     default boolean anyNode(Predicate<Term> test) {
@@ -78,6 +92,57 @@ public sealed interface Term {
         @Override
         public boolean isNullable() {
             return value == null;
+        }
+    }
+
+    /** A parameter while a plan is checked. It has a type, but cannot be evaluated. */
+    record Unknown(String name, Type type) implements Term {
+        /** The error for an operator that tries to. */
+        public QueryException unbound() {
+            return new QueryException(
+                    ErrorCategory.BROKEN_CONTRACT,
+                    "the parameter :" + name + " was bound to a schema that did not come from the operator's context");
+        }
+
+        @Override
+        public List<Term> operands() {
+            return List.of();
+        }
+
+        @Override
+        public Term with(List<Term> newOperands, Type newType) {
+            return new Unknown(name, newType);
+        }
+
+        @Override
+        public boolean isNullable() {
+            return true;
+        }
+    }
+
+    /** A function of whole vectors. Two are the same term only if they share the function's instance. */
+    record Bulk(VectorFunction function, List<Term> operands, Type type) implements Term {
+        @Override
+        public Term with(List<Term> newOperands, Type newType) {
+            return new Bulk(function, newOperands, newType);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Bulk node
+                    && function.equals(node.function)
+                    && type.equals(node.type)
+                    && operands.equals(node.operands);
+        }
+
+        @Override
+        public int hashCode() {
+            return function.hashCode();
+        }
+
+        @Override
+        public boolean isNullable() {
+            return function.makesNulls() || (function.passesNulls() && anyNullable(operands));
         }
     }
 

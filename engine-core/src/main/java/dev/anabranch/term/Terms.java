@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Builds comparisons, logic and choices, checking the operands' types. */
@@ -38,7 +39,7 @@ public final class Terms {
     }
 
     /** A term that orders as its value does in the common type. It cannot fail, even where a cast to that type would. */
-    private static Term comparable(Term term, Type common) {
+    static Term comparable(Term term, Type common) {
         if (common.isExact()) {
             return Casts.rescaleToCompare(term, common.scale());
         } else if (common.isDouble()) {
@@ -93,7 +94,31 @@ public final class Terms {
         return term;
     }
 
-    private static Type commonType(List<Term> terms) {
+    /** Checks a function's operand. */
+    static Term require(Term term, Predicate<Type> test, String wanted) {
+        if (!test.test(term.type())) {
+            throw QueryException.invalidPlan("it takes " + wanted + ", not " + term.type());
+        }
+        return term;
+    }
+
+    static Term requireText(Term term) {
+        return require(term, Type.VARCHAR::equals, "a VARCHAR");
+    }
+
+    static Term requireInteger(Term term) {
+        return require(term, Type::isInteger, "an integer");
+    }
+
+    /** The value of an operand that the expression's builder made a literal. */
+    static Object literal(Term term) {
+        if (term instanceof Term.Constant constant && constant.value() != null) {
+            return constant.value();
+        }
+        throw QueryException.invalidPlan("a unit, a count of digits or an escape character must be a literal");
+    }
+
+    static Type commonType(List<Term> terms) {
         Type common = terms.get(0).type();
         for (Term term : terms) {
             Optional<Type> wider = common.commonWith(term.type());

@@ -12,11 +12,15 @@ import org.jspecify.annotations.Nullable;
 /** An immutable list of columns with distinct names. */
 public final class Schema {
     private final List<Column> columns;
-    private final Map<String, Integer> indexes = new LinkedHashMap<>();
+    private final Map<String, Integer> indexes;
 
-    private Schema(List<Column> columns) {
+    private final ParameterValues parameters;
+
+    private Schema(List<Column> columns, ParameterValues parameters) {
+        this.parameters = parameters;
         Limits.COLUMNS.check(columns.size());
         this.columns = List.copyOf(columns);
+        indexes = new LinkedHashMap<>();
         for (Column column : columns) {
             if (indexes.putIfAbsent(column.name(), indexes.size()) != null) {
                 throw QueryException.invalidPlan("two columns are named \"" + column.name() + "\"; rename one");
@@ -25,11 +29,27 @@ public final class Schema {
     }
 
     public static Schema of(Column... columns) {
-        return new Schema(List.of(columns));
+        return of(List.of(columns));
     }
 
     public static Schema of(List<Column> columns) {
-        return new Schema(columns);
+        return new Schema(columns, ParameterValues.UNKNOWN);
+    }
+
+    private Schema(Schema original, ParameterValues parameters) {
+        columns = original.columns;
+        indexes = original.indexes;
+        this.parameters = parameters;
+    }
+
+    /** The same columns, as seen by one query. Schemas derived from the result keep the values; equality ignores them. */
+    public Schema withParameters(ParameterValues values) {
+        return new Schema(this, values);
+    }
+
+    /** What parameters stand for in expressions over these columns. */
+    public ParameterValues parameters() {
+        return parameters;
     }
 
     public int size() {
@@ -75,12 +95,12 @@ public final class Schema {
 
     /** The columns that have one of these names, in this schema's order. */
     public Schema retain(Set<String> names) {
-        return new Schema(columns.stream().filter(c -> names.contains(c.name())).toList());
+        return new Schema(columns.stream().filter(c -> names.contains(c.name())).toList(), parameters);
     }
 
     /** These columns followed by more. */
     public Schema plus(List<Column> more) {
-        return new Schema(Stream.concat(columns.stream(), more.stream()).toList());
+        return new Schema(Stream.concat(columns.stream(), more.stream()).toList(), parameters);
     }
 
     @Override

@@ -17,19 +17,25 @@ import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
 import dev.anabranch.expression.Literal;
 import dev.anabranch.term.Binder;
+import dev.anabranch.term.Routine;
+import dev.anabranch.term.Term;
+import dev.anabranch.term.Terms;
 import dev.anabranch.testing.RandomForms;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Form;
 import dev.anabranch.vector.Storage;
 import dev.anabranch.vector.Vector;
+import java.lang.ref.WeakReference;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,11 +97,35 @@ class LargeExpressionTest {
         });
     }
 
+    @ParameterizedTest
+    @ValueSource(longs = {1, 1_000_003})
+    void aListOfAHundredThousandValuesRunsAndPrints(long step) throws Exception {
+        onSmallStack(() -> {
+            List<Long> numbers = LongStream.range(0, 100_000)
+                    .mapToObj(i -> 4_999 + 2 * i * step)
+                    .toList();
+            assertThat(valuesOf(N.in(numbers), 0)).containsExactly(false, true, false);
+            assertThat(valuesOf(
+                            N.cast(Type.VARCHAR)
+                                    .notIn(numbers.stream().map(String::valueOf).toList()),
+                            0))
+                    .containsExactly(true, false, true);
+            assertThat(N.in(numbers).toString()).startsWith("n IN (4999, ");
+        });
+    }
+
     static Stream<Arguments> nestings() {
+
         return Stream.of(
                 nesting("integer sums", 4_999, inner -> inner.plus(0)),
                 nesting("decimal quotients", new BigDecimal("4999.000000"), inner -> inner.dividedBy(decimal("1.0"))),
                 nesting("coalesces", 4_999, inner -> coalesce(nullOf(Type.INT), inner)),
+                nesting("nullIfs", 4_999, inner -> Expressions.nullIf(inner, 1)),
+                nesting("roundings", 5_000, inner -> Expressions.round(inner, -1)),
+                nesting(
+                        "texts",
+                        "4999",
+                        inner -> inner instanceof ColumnRef ? inner.cast(Type.VARCHAR) : Expressions.upper(inner)),
                 nesting("cases", 4_999, inner -> when(lit(true), inner).end()),
                 nesting(
                         "casts",
@@ -157,6 +187,30 @@ class LargeExpressionTest {
         IntStream.range(50_000, 51_000).forEach(run);
         // The JVM loads a few classes of its own as method handles get hot.
         assertThat(classesLoaded() - before).isLessThan(50);
+    }
+
+    @Test
+    void loopsOfShapesThatAreNoLongerUsedAreUnloaded() {
+        WeakReference<Class<?>> first = new WeakReference<>(loopOfShape(0).getClass());
+        assertThat(loopOfShape(0).getClass()).isSameAs(first.get());
+        IntStream.rangeClosed(1, LoopCache.CAPACITY).forEach(LargeExpressionTest::loopOfShape);
+        for (int i = 0; i < 10 && first.get() != null; i++) {
+            System.gc();
+        }
+        assertThat(first.get()).isNull();
+    }
+
+    private static Loop loopOfShape(int number) {
+        Term input = new Term.Input(0, Type.DOUBLE, true);
+        Term term = input;
+        for (int bit = 0; bit < 12; bit++) {
+            term = Terms.apply(
+                    (number >> bit & 1) == 0 ? Routine.ADD_DOUBLE : Routine.MULTIPLY_DOUBLE, Type.DOUBLE, term, input);
+        }
+        return LoopCache.loop(new LoopShape(
+                new Kernel(Kernel.Kind.PROJECT, List.of(term), List.of()),
+                List.of(new InputShape(Form.FLOAT64, null, false, false, false, 0)),
+                false));
     }
 
     /** By reflection, since the module does not read {@code java.management}. */

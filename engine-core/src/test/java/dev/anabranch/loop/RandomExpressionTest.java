@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test runs on small loops, on fused ones, and changing from one to the other after two batches. */
 class RandomExpressionTest {
-    private static final int SEEDS = Integer.getInteger("seeds", 150);
+    private static final int SEEDS = Integer.getInteger("seeds", 200);
     private static final int BATCHES = 4;
     private static final int ROWS = 24;
 

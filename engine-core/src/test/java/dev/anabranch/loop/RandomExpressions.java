@@ -50,7 +50,7 @@ final class RandomExpressions {
         return of(family(), depth);
     }
 
-    private Family family() {
+    Family family() {
         return random.nextBoolean() ? Family.NUMBER : values.pick(List.of(Family.values()));
     }
 
@@ -59,7 +59,8 @@ final class RandomExpressions {
             return leaf(family);
         }
         int below = depth - 1;
-        return switch (random.nextInt(8)) {
+        return switch (random.nextInt(12)) {
+            case 2, 3, 4, 5 -> new RandomFunctions(this, random, below).of(family);
             case 0 -> coalesce(of(family, below), of(family, below), leaf(family));
             case 1 -> choice(family, below);
             default ->
@@ -67,12 +68,13 @@ final class RandomExpressions {
                     case TRUTH -> condition(below);
                     case NUMBER -> number(below);
                     case TIME -> time(below);
-                    case TEXT, BINARY -> leaf(family);
+                    case TEXT -> new RandomFunctions(this, random, below).of(family);
+                    case BINARY -> leaf(family);
                 };
         };
     }
 
-    private Type type(Family family) {
+    Type type(Family family) {
         return values.pick(RandomValues.TYPES.stream().filter(family::has).toList());
     }
 

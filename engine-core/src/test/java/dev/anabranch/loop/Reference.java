@@ -28,7 +28,7 @@ import java.util.Set;
  * types from the engine. It notes every error that a row reaches, since the engine may raise any of them.
  */
 final class Reference {
-    private static final Object FAILED = new Object();
+    static final Object FAILED = new Object();
 
     private final Schema schema;
     private final IdentityHashMap<Expression, Type> types = new IdentityHashMap<>();
@@ -74,12 +74,50 @@ final class Reference {
                                 .findFirst()
                                 .orElse(null),
                         type);
-            default ->
+            case ADD,
+                    SUBTRACT,
+                    MULTIPLY,
+                    DIVIDE,
+                    REMAINDER,
+                    NEGATE,
+                    NOT,
+                    IS_NULL,
+                    EQUAL,
+                    NOT_EQUAL,
+                    LESS,
+                    LESS_OR_EQUAL,
+                    GREATER,
+                    GREATER_OR_EQUAL ->
                 strict(
                         call.operation(),
                         type,
                         operands.stream().map(each -> evaluate(each, row)).toList());
+            case IN -> operands.size() == 1 ? false : in(operands, row);
+            default ->
+                new ReferenceFunctions(this)
+                        .apply(
+                                call.operation(),
+                                type,
+                                operands.stream()
+                                        .map(each -> evaluate(each, row))
+                                        .toList());
         };
+    }
+
+    private Object in(List<Expression> operands, List<Object> row) {
+        boolean inDoubles = operands.stream()
+                .anyMatch(each -> Binder.bind(each, schema).type().isDouble());
+        List<Object> values = operands.stream()
+                .map(each -> evaluate(each, row))
+                .map(each -> inDoubles ? convert(each, Type.DOUBLE) : each)
+                .toList();
+        Object value = values.get(0);
+        if (value == null || FAILED.equals(value)) {
+            return value;
+        }
+        boolean found =
+                values.stream().skip(1).anyMatch(each -> each != null && RandomValues.compare(value, each) == 0);
+        return (found || values.stream().allMatch(Objects::nonNull)) ? found : null;
     }
 
     private Object junction(List<Expression> operands, List<Object> row, boolean decider) {
@@ -167,9 +205,13 @@ final class Reference {
         return fit(result.setScale(type.scale(), RoundingMode.UNNECESSARY), type);
     }
 
-    private Object convert(Object value, Type type) {
+    Object convert(Object value, Type type) {
         if (value == null || FAILED.equals(value)) {
             return value;
+        } else if (type.equals(Type.BOOLEAN) && value instanceof Number number) {
+            return number.longValue() != 0;
+        } else if (type.isInteger() && value instanceof Boolean truth) {
+            return convert(truth ? 1 : 0, type);
         } else if (type.isDouble()) {
             return ((Number) value).doubleValue();
         } else if (value instanceof Double number) {
@@ -185,7 +227,7 @@ final class Reference {
         return value;
     }
 
-    private Object fit(BigDecimal value, Type type) {
+    Object fit(BigDecimal value, Type type) {
         int bits = value.unscaledValue().bitLength();
         return switch (type.kind()) {
             case INT -> bits < 32 ? value.intValueExact() : fail(ErrorCategory.OVERFLOW);
@@ -195,7 +237,7 @@ final class Reference {
         };
     }
 
-    private Object fail(ErrorCategory category) {
+    Object fail(ErrorCategory category) {
         errors.add(category);
         return FAILED;
     }

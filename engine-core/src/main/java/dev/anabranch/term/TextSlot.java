@@ -1,0 +1,77 @@
+package dev.anabranch.term;
+
+import dev.anabranch.error.Limits;
+import dev.anabranch.vector.VectorBuffer;
+import java.util.Arrays;
+
+/** Where a routine leaves a text result, so that none allocates: a view of an operand, or bytes of its own. */
+public final class TextSlot {
+    private byte[] own = new byte[32];
+    private byte[] bytes = own;
+    private int start;
+    private int end;
+
+    /** Writes a row of a buffer that has a place for it. Rows are written in order. */
+    public static void store(VectorBuffer out, int row, byte[] text, int start, int end) {
+        int[] offsets = out.offsets();
+        int at = offsets[row];
+        int length = end - start;
+        System.arraycopy(text, start, out.bytes((long) at + length), at, length);
+        offsets[row + 1] = at + length;
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int start() {
+        return start;
+    }
+
+    public int end() {
+        return end;
+    }
+
+    /** Makes the result empty, ready for appending. */
+    public void clear() {
+        view(own, 0, 0);
+    }
+
+    void view(byte[] text, int from, int to) {
+        bytes = text;
+        start = from;
+        end = to;
+    }
+
+    void append(byte[] text, int from, int to) {
+        int at = extend(to - from);
+        System.arraycopy(text, from, own, at, to - from);
+    }
+
+    void append(String ascii) {
+        for (int i = 0; i < ascii.length(); i++) {
+            appendCodePoint(ascii.charAt(i));
+        }
+    }
+
+    void appendCodePoint(int codePoint) {
+        int width = codePoint < 0x80 ? 1 : codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
+        int at = extend(width);
+        own[at] = (byte) (width == 1 ? codePoint : (0xFF00 >> width) | (codePoint >> (6 * (width - 1))));
+        for (int i = 1; i < width; i++) {
+            own[at + i] = (byte) (0x80 | ((codePoint >> (6 * (width - 1 - i))) & 0x3F));
+        }
+    }
+
+    /** Adds bytes that the caller then writes, and returns the first of them. */
+    int extend(int length) {
+        int at = end;
+        if (length > own.length - at) {
+            Limits.VALUE_BYTES.check((long) at + length);
+            own = Arrays.copyOf(own, Math.min(Limits.VALUE_BYTES.most(), 2 * (at + length)));
+            bytes = own;
+        }
+        end = at + length;
+        return at;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.anabranch.term;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** Steps through and searches valid UTF-8, in which a match of bytes is always a match of whole code points. */
+final class Utf8 {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101010101010101L;
+    private static final long HIGH_BITS = ONES << 7;
+
+    private Utf8() {}
+
+    /** The bytes of the code point that starts with this one. */
+    static int width(byte lead) {
+        return lead >= 0 ? 1 : Integer.numberOfLeadingZeros(~lead) - 24;
+    }
+
+    static int codePointAt(byte[] text, int at) {
+        int width = width(text[at]);
+        int codePoint = width == 1 ? text[at] : text[at] & (0x7F >> width);
+        for (int i = 1; i < width; i++) {
+            codePoint = (codePoint << 6) | (text[at + i] & 0x3F);
+        }
+        return codePoint;
+    }
+
+    static int count(byte[] text, int start, int end) {
+        int count = 0;
+        for (int at = start; at < end; at++) {
+            count += continues(text[at]) ? 0 : 1;
+        }
+        return count;
+    }
+
+    private static boolean continues(byte value) {
+        return value < -64;
+    }
+
+    /** Where the text is after so many code points, or its end. */
+    static int forward(byte[] text, int start, int end, long codePoints) {
+        int at = start;
+        for (long left = codePoints; left > 0 && at < end; left--) {
+            at += width(text[at]);
+        }
+        return at;
+    }
+
+    /** Where the last so many code points begin, or the text's start. */
+    static int backward(byte[] text, int start, int end, long codePoints) {
+        int at = end;
+        for (long left = codePoints; left > 0 && at > start; ) {
+            left -= continues(text[--at]) ? 0 : 1;
+        }
+        return at;
+    }
+
+    /** Where a part first occurs, or -1. It tries eight places at a time for the part's first and last byte. */
+    static int indexOf(byte[] text, int start, int end, byte[] part, int partStart, int partEnd) {
+        int length = partEnd - partStart;
+        if (length == 0) {
+            return start;
+        }
+        long firsts = ONES * (part[partStart] & 0xFF);
+        long lasts = ONES * (part[partEnd - 1] & 0xFF);
+        int lastPlace = end - length;
+        int at = start;
+        for (; at <= lastPlace - 7; at += Long.BYTES) {
+            long differences =
+                    ((long) WORDS.get(text, at) ^ firsts) | ((long) WORDS.get(text, at + length - 1) ^ lasts);
+            for (long zeros = (differences - ONES) & ~differences & HIGH_BITS; zeros != 0; zeros &= zeros - 1) {
+                int place = at + (Long.numberOfTrailingZeros(zeros) >>> 3);
+                if (Arrays.equals(text, place, place + length, part, partStart, partEnd)) {
+                    return place;
+                }
+            }
+        }
+        for (; at <= lastPlace; at++) {
+            if (text[at] == (byte) firsts && Arrays.equals(text, at, at + length, part, partStart, partEnd)) {
+                return at;
+            }
+        }
+        return -1;
+    }
+}
