@@ -3,9 +3,11 @@ package dev.anabranch;
 import dev.anabranch.error.Limits;
 import dev.anabranch.execution.EngineResources;
 import dev.anabranch.execution.QueryRun;
+import dev.anabranch.execution.RunSettings;
 import dev.anabranch.execution.SpillRequests;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.planner.NumberedNode;
+import dev.anabranch.planner.Parameters;
 import dev.anabranch.schedule.RunQueue;
 import dev.anabranch.schedule.Scheduler;
 import dev.anabranch.spill.SpillDevice;
@@ -13,6 +15,7 @@ import dev.anabranch.spill.SpillSpace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -64,15 +67,27 @@ public final class Engine implements AutoCloseable {
         return start(plan, defaults);
     }
 
-    /** Starts a query and returns at once. Only a refusal of the plan is thrown here; failures reach the reader. */
     public Query start(Plan plan, QueryOptions options) {
+        return start(plan, Map.of(), options);
+    }
+
+    public Query start(Plan plan, Map<String, ? extends @Nullable Object> parameters) {
+        return start(plan, parameters, defaults);
+    }
+
+    /**
+     * Starts a query, with a Java value or null for each of the plan's {@linkplain Plan#parameters parameters}, and
+     * returns at once. Only a refusal of the plan or the values is thrown here; failures reach the reader.
+     */
+    public Query start(Plan plan, Map<String, ? extends @Nullable Object> parameters, QueryOptions options) {
+        RunSettings settings = options.toSettings(workers, Parameters.bind(plan.parameters(), parameters));
         NumberedNode planned = plan.planned();
         QueryRun run;
         synchronized (this) {
             if (closed) {
                 throw new IllegalStateException("the engine is closed");
             }
-            run = new QueryRun(planned, resources, options.toSettings(workers), random.split(), queries::remove);
+            run = new QueryRun(planned, resources, settings, random.split(), queries::remove);
             queries.add(run);
         }
         run.start();

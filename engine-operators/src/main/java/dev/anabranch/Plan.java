@@ -14,6 +14,7 @@ import dev.anabranch.join.MergeJoinDefinition;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.planner.OrderDefinition;
+import dev.anabranch.planner.Parameters;
 import dev.anabranch.planner.PlanNode;
 import dev.anabranch.planner.Planner;
 import dev.anabranch.scan.ScanDefinition;
@@ -26,6 +27,7 @@ import dev.anabranch.stream.RowNumberDefinition;
 import dev.anabranch.table.MemoryTable;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
+import dev.anabranch.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +45,7 @@ public final class Plan {
     private final PlanNode node;
     private final int depth;
     private volatile @Nullable NumberedNode planned;
+    private volatile @Nullable Map<String, Type> parameters;
 
     private Plan(PlanNode node, List<Plan> inputs) {
         this.node = node;
@@ -225,6 +228,16 @@ public final class Plan {
     /** The parallel plan, root first, with the node numbers that profiles and errors use. */
     public String explain() {
         return planned().explain();
+    }
+
+    /** The names and types of the values that {@link Engine#start(Plan, Map)} needs for this plan. */
+    public Map<String, Type> parameters() {
+        Map<String, Type> result = parameters;
+        if (result == null) {
+            result = Parameters.of(node);
+            parameters = result;
+        }
+        return result;
     }
 
     NumberedNode planned() {

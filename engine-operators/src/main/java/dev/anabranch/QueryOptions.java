@@ -2,6 +2,7 @@ package dev.anabranch;
 
 import dev.anabranch.error.Limits;
 import dev.anabranch.execution.RunSettings;
+import dev.anabranch.type.ParameterValues;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -94,7 +95,7 @@ public final class QueryOptions {
         return label;
     }
 
-    RunSettings toSettings(int workers) {
+    RunSettings toSettings(int workers, ParameterValues parameters) {
         return new RunSettings(
                 maxLanes > 0 ? maxLanes : Math.max(1, workers),
                 forceParallel,
@@ -105,7 +106,8 @@ public final class QueryOptions {
                 pageBytes,
                 channelDepth,
                 overflowAllowance,
-                breaksDeadlocks);
+                breaksDeadlocks,
+                parameters);
     }
 
     private QueryOptions with(Consumer<QueryOptions> change) {

@@ -185,7 +185,7 @@ final class NodeRun implements OperatorContext {
 
     @Override
     public Schema outputSchema() {
-        return plan.node().schema();
+        return plan.node().schema().withParameters(settings.parameters());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.type.ParameterValues;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -20,4 +21,5 @@ public record RunSettings(
         int pageBytes,
         int channelDepth,
         long overflowAllowance,
-        boolean breaksDeadlocks) {}
+        boolean breaksDeadlocks,
+        ParameterValues parameters) {}

@@ -1,6 +1,7 @@
 package dev.anabranch.scan;
 
 import dev.anabranch.expression.Expression;
+import dev.anabranch.expression.Parameter;
 import dev.anabranch.operator.Distribution;
 import dev.anabranch.operator.LaneContext;
 import dev.anabranch.operator.Layout;
@@ -14,6 +15,7 @@ import dev.anabranch.source.TableSource;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import dev.anabranch.vector.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -43,6 +45,26 @@ public record ScanDefinition(
     /** How many lanes are worth starting to read this many rows. */
     public static int lanesFor(long rowCount) {
         return (int) Math.min(Integer.MAX_VALUE, rowCount / ROWS_PER_LANE);
+    }
+
+    /** A condition with parameters is offered to the source only once they have values, so the engine tests it too. */
+    public TableSource.FilterSupport supports(Expression condition) {
+        return condition.hasParameters() ? TableSource.FilterSupport.PARTIAL : source.supports(condition);
+    }
+
+    private List<Expression> filtersFor(Schema query) {
+        List<Expression> given = new ArrayList<>();
+        for (Expression filter : filters) {
+            Expression filled = filter.hasParameters()
+                    ? filter.replaceLeaves(leaf -> leaf instanceof Parameter parameter
+                            ? parameter.valueIn(query).orElseThrow()
+                            : leaf)
+                    : filter;
+            if (!filter.hasParameters() || source.supports(filled) != TableSource.FilterSupport.NONE) {
+                given.add(filled);
+            }
+        }
+        return List.copyOf(given);
     }
 
     public ScanDefinition withFilters(List<Expression> more) {
@@ -89,7 +111,8 @@ public record ScanDefinition(
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        List<Split> splits = List.copyOf(source.splits(new ScanRequest(table, columns, filters, context.batchRows())));
+        List<Split> splits = List.copyOf(source.splits(
+                new ScanRequest(table, columns, filtersFor(context.outputSchema()), context.batchRows())));
         AtomicInteger claimed = new AtomicInteger();
         List<SortKey> order = checksOrder ? gives(List.of()).order() : List.of();
         NavigableMap<Long, Batch> splitEdges = new TreeMap<>();
