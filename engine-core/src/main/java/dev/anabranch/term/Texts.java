@@ -58,15 +58,28 @@ public final class Texts {
     }
 
     public static void upper(TextSlot out, byte[] text, int start, int end) {
-        for (int at = start; at < end; at += Utf8.width(text[at])) {
+        for (int at = flipAscii(out, text, start, end, 'a'); at < end; at += Utf8.width(text[at])) {
             out.appendCodePoint(Character.toUpperCase(Utf8.codePointAt(text, at)));
         }
     }
 
     public static void lower(TextSlot out, byte[] text, int start, int end) {
-        for (int at = start; at < end; at += Utf8.width(text[at])) {
+        for (int at = flipAscii(out, text, start, end, 'A'); at < end; at += Utf8.width(text[at])) {
             out.appendCodePoint(Character.toLowerCase(Utf8.codePointAt(text, at)));
         }
+    }
+
+    /** Writes ASCII text with the case of the 26 letters from {@code a} on flipped, and returns how far it got. */
+    private static int flipAscii(TextSlot out, byte[] text, int start, int end, char a) {
+        int shift = out.extend(end - start) - start;
+        byte[] flipped = out.bytes();
+        int at = start;
+        for (; at < end && text[at] >= 0; at++) {
+            int isLetter = (a - 1 - text[at]) & (text[at] - a - 26);
+            flipped[at + shift] = (byte) (text[at] ^ ((isLetter >> 31) & 0x20));
+        }
+        out.view(flipped, 0, at + shift);
+        return at;
     }
 
     public static void trim(

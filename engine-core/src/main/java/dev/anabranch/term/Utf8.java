@@ -3,7 +3,6 @@ package dev.anabranch.term;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 
 /** Steps through and searches valid UTF-8, in which a match of bytes is always a match of whole code points. */
 final class Utf8 {
@@ -67,21 +66,30 @@ final class Utf8 {
         long lasts = ONES * (part[partEnd - 1] & 0xFF);
         int lastPlace = end - length;
         int at = start;
-        for (; at <= lastPlace - 7; at += Long.BYTES) {
+        // A word may reach past the end of the text, as long as it stays within the array.
+        for (int lastWord = Math.min(lastPlace, text.length - length - 7); at <= lastWord; at += Long.BYTES) {
             long differences =
                     ((long) WORDS.get(text, at) ^ firsts) | ((long) WORDS.get(text, at + length - 1) ^ lasts);
             for (long zeros = (differences - ONES) & ~differences & HIGH_BITS; zeros != 0; zeros &= zeros - 1) {
                 int place = at + (Long.numberOfTrailingZeros(zeros) >>> 3);
-                if (Arrays.equals(text, place, place + length, part, partStart, partEnd)) {
+                if (place <= lastPlace && startsAt(text, place, part, partStart, length)) {
                     return place;
                 }
             }
         }
         for (; at <= lastPlace; at++) {
-            if (text[at] == (byte) firsts && Arrays.equals(text, at, at + length, part, partStart, partEnd)) {
+            if (startsAt(text, at, part, partStart, length)) {
                 return at;
             }
         }
         return -1;
+    }
+
+    private static boolean startsAt(byte[] text, int at, byte[] part, int partStart, int length) {
+        int same = 0;
+        while (same < length && text[at + same] == part[partStart + same]) {
+            same++;
+        }
+        return same == length;
     }
 }
