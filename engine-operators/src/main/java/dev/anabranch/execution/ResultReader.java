@@ -96,7 +96,7 @@ public final class ResultReader implements LaneHandle {
                 return emit.batch();
             } else if (step instanceof Step.Await await) {
                 awaitRows(await.until());
-            } else {
+            } else if (step == Step.Status.DONE) {
                 finish();
             }
         }
