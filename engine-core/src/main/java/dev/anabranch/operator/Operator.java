@@ -36,6 +36,14 @@ public interface Operator extends AutoCloseable {
         return false;
     }
 
+    /**
+     * Whether it keeps rows past the end of their split. It is then told of boundaries in place of the sink, by {@link
+     * #cross}, and passes each on as a step of its own.
+     */
+    default boolean holdsSplitsBack() {
+        return false;
+    }
+
     /** Called once: when it is done, when its output is no longer needed, or when the query ends. */
     @Override
     default void close() {}

@@ -137,9 +137,9 @@ final class LaneDriver implements Task {
             LaneNode input = node.input(need.input());
             current = input.ready != null || input.isDetached ? node : input;
         } else if (step instanceof Step.SplitBoundary boundary) {
-            Operator root = nodes.get(0).operator;
-            if (root != null && root.cross(boundary)) {
-                current = nodes.get(0);
+            LaneNode told = nextToCross(node);
+            if (told.operator != null && told.operator.cross(boundary)) {
+                current = told;
             }
         } else if (step == Step.Status.DONE) {
             current = node.parent == null || node.isDetached ? null : node.parent;
@@ -150,6 +150,16 @@ final class LaneDriver implements Task {
         } else if (step == null) {
             throw new QueryException(ErrorCategory.BROKEN_CONTRACT, "the operator's step returned null");
         }
+    }
+
+    /** The nearest node above that holds splits back, or else the sink. */
+    private LaneNode nextToCross(LaneNode node) {
+        for (LaneNode above = node.parent; above != null; above = above.parent) {
+            if (above.operator != null && above.operator.holdsSplitsBack()) {
+                return above;
+            }
+        }
+        return nodes.get(0);
     }
 
     private void accept(LaneNode node, Batch batch) {
