@@ -79,14 +79,12 @@ final class Arrangement {
     }
 
     private static Placed inOneLane(Placed input, List<SortKey> order, long rowsNeeded) {
-        Placed sorted = input.sortedBy(order, rowsNeeded);
-        if (sorted.distribution().isOneLane()) {
-            return sorted;
-        } else if (!order.isEmpty()) {
-            return sorted.through(Exchange.gather().merging(order), false);
+        if (!order.isEmpty()) {
+            return input.orderedBy(order, rowsNeeded).settlingOrder();
+        } else if (input.owesOrder() || input.distribution().isOneLane()) {
+            return input.settlingOrder();
         }
-        Placed few =
-                rowsNeeded == LimitDefinition.ALL ? sorted : sorted.under(new LimitDefinition(0, rowsNeeded, true));
+        Placed few = rowsNeeded == LimitDefinition.ALL ? input : input.under(new LimitDefinition(0, rowsNeeded, true));
         return few.through(Exchange.gather(), false);
     }
 

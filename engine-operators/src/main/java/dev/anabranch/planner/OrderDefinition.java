@@ -11,7 +11,7 @@ import dev.anabranch.type.SortKey;
 import java.util.List;
 import java.util.Set;
 
-/** Asks for all rows in one lane and in order. Once the planner has seen to that, nothing is left to run. */
+/** Asks for all rows in order. Once the planner has seen to that, nothing is left to run. */
 public record OrderDefinition(List<SortKey> keys) implements OperatorDefinition {
     public OrderDefinition {
         if (keys.isEmpty()) {

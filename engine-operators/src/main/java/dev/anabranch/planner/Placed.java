@@ -5,17 +5,77 @@ import dev.anabranch.operator.Distribution;
 import dev.anabranch.operator.Layout;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.scan.ScanDefinition;
+import dev.anabranch.sort.ParallelSortDefinition;
 import dev.anabranch.sort.SortDefinition;
 import dev.anabranch.type.SortKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * A planned sub-tree and where its rows are.
  *
  * @param fixedLanes the lane count that an exchange of the host's has set for it, or {@link Exchange#ANY_LANES}
+ * @param owesOrder whether the plan promises an order that for now lies only in the numbers of its lanes' splits
  */
-record Placed(PlanNode node, Layout layout, int fixedLanes) {
+record Placed(PlanNode node, Layout layout, int fixedLanes, boolean owesOrder) {
+    Placed(PlanNode node, Layout layout, int fixedLanes) {
+        this(node, layout, fixedLanes, false);
+    }
+
+    /** This with its source order promised, if it is still in whole splits on several lanes. */
+    Placed owingOrder() {
+        return new Placed(
+                node,
+                layout,
+                fixedLanes,
+                layout.hasWholeSplits() && !distribution().isOneLane());
+    }
+
+    /** This in one lane if that is what a promised order takes. */
+    Placed settlingOrder() {
+        return owesOrder ? through(Exchange.gather().inSourceOrder(), false) : this;
+    }
+
+    /** This in one order, of which only so many rows will be read: either in one lane, or owing that order. */
+    Placed orderedBy(List<SortKey> keys, long rowsNeeded) {
+        if (!layout.isSortedBy(keys) && !new SortDefinition(keys, rowsNeeded).isTopN()) {
+            OperatorDefinition sort =
+                    new ParallelSortDefinition(keys, Set.copyOf(node.schema().names()));
+            return new Placed(
+                    PlanNode.Apply.of(sort, List.of(node)), sort.gives(List.of(layout)), Exchange.ANY_LANES, true);
+        }
+        Placed sorted = sortedBy(keys, rowsNeeded);
+        if (sorted.distribution().isOneLane()) {
+            return sorted;
+        }
+        return sorted.layout.hasWholeSplits()
+                ? sorted.owingOrder()
+                : sorted.through(Exchange.gather().merging(keys), false);
+    }
+
+    /** This for a projection that reads only these columns, so that a sort need not read its keys out. */
+    Placed narrowedTo(Set<String> read) {
+        if (node instanceof PlanNode.Apply apply && apply.definition() instanceof ParallelSortDefinition sort) {
+            PlanNode narrow = PlanNode.Apply.of(new ParallelSortDefinition(sort.keys(), read), apply.inputs());
+            return new Placed(narrow, layout.renamed(name -> read.contains(name) ? name : null), fixedLanes, owesOrder);
+        }
+        return this;
+    }
+
+    /** Whether its lanes claim their splits themselves, so that each number comes to one of them. */
+    boolean claimsSplits() {
+        return hasNoExchange(node);
+    }
+
+    private static boolean hasNoExchange(PlanNode node) {
+        return node instanceof PlanNode.Apply apply
+                && IntStream.range(0, apply.inputs().size())
+                        .allMatch(i -> apply.isBlocking(i)
+                                || hasNoExchange(apply.inputs().get(i)));
+    }
+
     Distribution distribution() {
         return layout.distribution();
     }
@@ -38,7 +98,7 @@ record Placed(PlanNode node, Layout layout, int fixedLanes) {
             return this;
         }
         return layout.isSortedBy(keys)
-                ? new Placed(checkingOrder(node), layout, fixedLanes)
+                ? new Placed(checkingOrder(node), layout, fixedLanes, owesOrder)
                 : under(new SortDefinition(keys, rowsNeeded));
     }
 

@@ -12,9 +12,11 @@ import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.share.ShareDefinition;
 import dev.anabranch.stream.LimitDefinition;
 import dev.anabranch.stream.ProjectDefinition;
+import dev.anabranch.stream.RowNumberDefinition;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,6 +33,8 @@ public final class Planner {
 
     private final Map<Integer, Layout> storedLayouts = new HashMap<>();
 
+    private final Set<Integer> storedOwingOrder = new HashSet<>();
+
     private Planner() {}
 
     /** The parallel plan, under the gather that brings its rows to the reader. */
@@ -44,7 +48,8 @@ public final class Planner {
                     number, pushDown.pruneShared(number, trees.subPlans().get(number)));
         }
         Placed placed = planner.place(main, LimitDefinition.ALL, false);
-        return (PlanNode.Move) placed.through(Exchange.gather(), false).node();
+        Placed gathered = placed.owesOrder() ? placed.settlingOrder() : placed.through(Exchange.gather(), false);
+        return (PlanNode.Move) ScanSpreading.mark(gathered.node());
     }
 
     /**
@@ -54,6 +59,7 @@ public final class Planner {
     private Placed place(PlanNode node, long rowsNeeded, boolean lanesMatter) {
         if (node instanceof PlanNode.Move move) {
             return place(move.input(), LimitDefinition.ALL, move.exchange().arrival() != Arrival.ANY)
+                    .settlingOrder()
                     .through(move.exchange(), true);
         }
         PlanNode.Apply apply = (PlanNode.Apply) node;
@@ -78,12 +84,34 @@ public final class Planner {
                     .orElse(aggregate);
             apply = PlanNode.Apply.of(method, apply.inputs());
         }
-        if (isWorthSpreading(definition, inputs)
-                && (!lanesMatter || inputs.get(0).distribution().isOneLane())) {
-            return spread(apply, inputs.get(0));
+        if (definition instanceof ProjectDefinition) {
+            Placed input = inputs.get(0);
+            inputs.set(
+                    0,
+                    input.narrowedTo(definition.columnsRead(
+                            0, input.node().schema(), Set.copyOf(apply.schema().names()))));
         }
-        List<Placed> arranged = new Arrangement(apply, inputs).meetNeeds(inputRows);
-        return definition instanceof OrderDefinition ? arranged.get(0) : over(apply, arranged);
+        // A broadcast input is left for the arrangement to refuse.
+        if (definition instanceof OrderDefinition order
+                && !inputs.get(0).distribution().isReplicated()) {
+            return inputs.get(0).orderedBy(order.keys(), inputRows);
+        } else if (definition instanceof RowNumberDefinition numbering
+                && !inputs.get(0).distribution().isReplicated()) {
+            return number(numbering, inputs.get(0));
+        } else if (isWorthSpreading(definition, inputs)
+                && (!lanesMatter || inputs.get(0).distribution().isOneLane())) {
+            return spread(apply, inputs.get(0).settlingOrder());
+        }
+        return over(apply, new Arrangement(apply, inputs).meetNeeds(inputRows));
+    }
+
+    /** Rows whose order lies in their splits are numbered where they are, and any others in one lane. */
+    private static Placed number(RowNumberDefinition numbering, Placed input) {
+        Placed ordered = numbering.order().isEmpty() ? input : input.orderedBy(numbering.order(), LimitDefinition.ALL);
+        boolean bySplits = ordered.owesOrder() && ordered.claimsSplits();
+        PlanNode.Apply apply = PlanNode.Apply.of(
+                new RowNumberDefinition(numbering.column(), numbering.order(), bySplits), List.of(ordered.node()));
+        return over(apply, new Arrangement(apply, List.of(ordered)).meetNeeds(LimitDefinition.ALL));
     }
 
     /** The first use of a shared sub-plan gets it as its input. Whatever order the sub-plan has is stored with it. */
@@ -92,6 +120,9 @@ public final class Planner {
         List<Placed> inputs = List.of();
         if (subPlan != null) {
             Placed rows = place(subPlan, LimitDefinition.ALL, false);
+            if (rows.owesOrder()) {
+                storedOwingOrder.add(use.number());
+            }
             Layout has = rows.layout();
             boolean serial = has.distribution().isOneLane();
             if (has.distribution().isReplicated()) {
@@ -109,11 +140,12 @@ public final class Planner {
                             !serial && has.hasWholeSplits()));
         }
         Layout stored = Objects.requireNonNull(storedLayouts.get(use.number()));
-        return over(
+        Placed placed = over(
                 PlanNode.Apply.of(
                         new ShareDefinition(use.number(), use.columns(), stored),
                         inputs.stream().map(Placed::node).toList()),
                 inputs);
+        return storedOwingOrder.contains(use.number()) ? placed.owingOrder() : placed;
     }
 
     private static boolean isWorthSpreading(OperatorDefinition definition, List<Placed> inputs) {
@@ -167,6 +199,7 @@ public final class Planner {
             throw QueryException.invalidPlan("the inputs of " + apply.name() + " are in different numbers of lanes, "
                     + Arrays.toString(fixed) + "; give their exchanges the same number");
         }
-        return new Placed(node, layout, fixed.length == 0 ? Exchange.ANY_LANES : fixed[0]);
+        Placed placed = new Placed(node, layout, fixed.length == 0 ? Exchange.ANY_LANES : fixed[0]);
+        return streaming.size() == 1 && streaming.get(0).owesOrder() ? placed.owingOrder() : placed;
     }
 }

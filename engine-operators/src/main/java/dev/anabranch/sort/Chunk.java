@@ -1,12 +1,13 @@
 package dev.anabranch.sort;
 
-import dev.anabranch.key.RowOrder;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.store.RowLayout;
 import dev.anabranch.store.RowReader;
 import dev.anabranch.store.RowStore;
+import dev.anabranch.type.SortKey;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that are few enough to sort in one step and in cache: gathered, sorted, then read out. For one thread. */
@@ -18,9 +19,9 @@ final class Chunk {
     private int next;
     private int end = -1;
 
-    Chunk(OperatorContext context, RowLayout layout, RowOrder order) {
+    Chunk(OperatorContext context, RowLayout layout, List<SortKey> keys) {
         store = new RowStore(layout, context.memory());
-        sorter = new RowSorter(order, context.memory());
+        sorter = new RowSorter(new KeyRanks(layout, keys), context.memory());
         reader = new RowReader(layout, context.batchRows());
     }
 
@@ -34,9 +35,12 @@ final class Chunk {
 
     /** Sorts the rows, of which at most {@code most} will be read. */
     void sort(int most) {
-        sorted = sorter.sort(store);
+        int count = (int) store.rowCount();
+        sorted = sorter.addresses(count);
+        store.list(0, store.pageCount(), sorted, 0, count);
+        sorter.sort(store, count);
         next = 0;
-        end = (int) Math.min(most, store.rowCount());
+        end = Math.min(most, count);
     }
 
     /** The next sorted rows; after the last of them, null, and the chunk is empty again. */

@@ -1,6 +1,5 @@
 package dev.anabranch.sort;
 
-import dev.anabranch.key.RowOrder;
 import dev.anabranch.key.SortedMerge;
 import dev.anabranch.operator.Input;
 import dev.anabranch.operator.Operator;
@@ -36,7 +35,7 @@ final class Sort implements Operator, SortedMerge.Inputs {
         this.input = input;
         this.layout = layout;
         this.keys = keys;
-        chunk = new Chunk(context, layout, new RowOrder(layout.schema(), keys));
+        chunk = new Chunk(context, layout, keys);
     }
 
     @Override

@@ -25,7 +25,7 @@ public record SortDefinition(List<SortKey> keys, long rowsNeeded) implements Ope
         }
     }
 
-    private boolean isTopN() {
+    public boolean isTopN() {
         return rowsNeeded <= TopN.MAX_ROWS;
     }
 

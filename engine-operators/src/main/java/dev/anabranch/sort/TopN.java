@@ -36,8 +36,8 @@ final class TopN implements Operator {
         this.count = count;
         order = new RowOrder(layout.schema(), keys);
         cutoff = new BatchBuffer(layout.schema());
-        chunk = new Chunk(context, layout, order);
-        spare = new Chunk(context, layout, order);
+        chunk = new Chunk(context, layout, keys);
+        spare = new Chunk(context, layout, keys);
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Sorts the rows of each lane; a merging exchange above makes one order of them. */
+/** Sorts: of all rows on all lanes, by ranges; of each lane apart, by runs; and of the first few rows, as a top-N. */
 @NullMarked
 package dev.anabranch.sort;
 

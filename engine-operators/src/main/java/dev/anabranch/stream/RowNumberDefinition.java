@@ -10,16 +10,19 @@ import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import dev.anabranch.type.Type;
-import dev.anabranch.vector.Batch;
-import dev.anabranch.vector.Scratch;
-import dev.anabranch.vector.Storage;
-import dev.anabranch.vector.Vector;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
-/** Adds a BIGINT column that counts rows from 1 in an order, or as they come if there is none. */
-public record RowNumberDefinition(String column, List<SortKey> order) implements OperatorDefinition {
+/**
+ * Adds a BIGINT column that counts rows from 1 in an order, or as they come if there is none.
+ *
+ * @param bySplits whether it numbers in source order on all lanes, which the planner chooses where that is the order
+ */
+public record RowNumberDefinition(String column, List<SortKey> order, boolean bySplits) implements OperatorDefinition {
+    public RowNumberDefinition(String column, List<SortKey> order) {
+        this(column, order, false);
+    }
+
     @Override
     public String name() {
         return "number rows";
@@ -37,7 +40,7 @@ public record RowNumberDefinition(String column, List<SortKey> order) implements
 
     @Override
     public Need need(int input) {
-        return Need.oneLane().sortedBy(order);
+        return (bySplits ? Need.anyLane() : Need.oneLane()).sortedBy(order);
     }
 
     @Override
@@ -52,22 +55,9 @@ public record RowNumberDefinition(String column, List<SortKey> order) implements
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        return lane -> Operator.mapping(lane.input(0), new Numbering());
-    }
-
-    private static final class Numbering implements UnaryOperator<Batch> {
-        private long[] numbers = Scratch.NO_LONGS;
-        private long next = 1;
-
-        @Override
-        public Batch apply(Batch batch) {
-            int count = batch.rowCount();
-            numbers = Scratch.atLeast(numbers, count);
-            for (int row = 0; row < count; row++) {
-                numbers[row] = next + row;
-            }
-            next += count;
-            return batch.beside(Batch.of(count, Vector.of(Type.BIGINT, Storage.of(numbers))));
-        }
+        SplitCounts counts = new SplitCounts();
+        return lane -> lane.laneCount() == 1
+                ? Operator.mapping(lane.input(0), new Numbering()::number)
+                : new SplitNumbering(context, lane, counts);
     }
 }

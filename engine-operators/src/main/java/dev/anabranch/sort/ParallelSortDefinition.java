@@ -1,0 +1,75 @@
+package dev.anabranch.sort;
+
+import dev.anabranch.operator.Distribution;
+import dev.anabranch.operator.LaneContext;
+import dev.anabranch.operator.Layout;
+import dev.anabranch.operator.Need;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.operator.OperatorContext;
+import dev.anabranch.operator.OperatorDefinition;
+import dev.anabranch.operator.OperatorFactory;
+import dev.anabranch.store.RowLayout;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.SortKey;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Sorts all rows on all lanes. Its output's splits are ranges of the order, so source order is the sorted order.
+ *
+ * @param kept the columns to give, which need not include the keys
+ */
+public record ParallelSortDefinition(List<SortKey> keys, Set<String> kept) implements OperatorDefinition {
+    @Override
+    public String name() {
+        return "parallel sort";
+    }
+
+    @Override
+    public String details() {
+        return "by " + SortKey.describe(keys);
+    }
+
+    @Override
+    public Schema outputSchema(List<Schema> inputs) {
+        return inputs.get(0).retain(kept);
+    }
+
+    @Override
+    public Need need(int input) {
+        return Need.anyLane().whole();
+    }
+
+    @Override
+    public Layout gives(List<Layout> inputs) {
+        return new Layout(Distribution.ANY, keys, true);
+    }
+
+    @Override
+    public OperatorFactory start(OperatorContext context) {
+        SortedRanges ranges = new SortedRanges(context, new RowLayout(context.inputSchema(0)), keys);
+        AtomicInteger claimed = new AtomicInteger();
+        return new OperatorFactory() {
+            @Override
+            public Operator openSink(int input, LaneContext lane) {
+                return ranges.openSink(lane.input(0), batch -> batch);
+            }
+
+            @Override
+            public int usefulLanes() {
+                return ranges.usefulLanes();
+            }
+
+            @Override
+            public Operator open(LaneContext lane) {
+                return new RangeOutput(context, ranges, claimed);
+            }
+
+            @Override
+            public void close() {
+                ranges.close();
+            }
+        };
+    }
+}

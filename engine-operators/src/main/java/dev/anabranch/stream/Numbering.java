@@ -1,0 +1,28 @@
+package dev.anabranch.stream;
+
+import dev.anabranch.type.Type;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Scratch;
+import dev.anabranch.vector.Storage;
+import dev.anabranch.vector.Vector;
+
+/** Puts consecutive numbers beside the rows of one batch after another. For one thread. */
+final class Numbering {
+    private long[] numbers = Scratch.NO_LONGS;
+    private long rowsBefore;
+
+    void startAfter(long rows) {
+        rowsBefore = rows;
+    }
+
+    Batch number(Batch batch) {
+        int count = batch.rowCount();
+        numbers = Scratch.atLeast(numbers, count);
+        long first = rowsBefore + 1;
+        for (int row = 0; row < count; row++) {
+            numbers[row] = first + row;
+        }
+        rowsBefore += count;
+        return batch.beside(Batch.of(count, Vector.of(Type.BIGINT, Storage.of(numbers))));
+    }
+}
