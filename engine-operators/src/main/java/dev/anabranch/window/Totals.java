@@ -1,0 +1,85 @@
+package dev.anabranch.window;
+
+import dev.anabranch.error.QueryException;
+import dev.anabranch.expression.Operation;
+import dev.anabranch.function.WindowFunction;
+import dev.anabranch.loop.Projection;
+import dev.anabranch.term.Arithmetic;
+import dev.anabranch.term.Casts;
+import dev.anabranch.term.Routine;
+import dev.anabranch.term.Term;
+import dev.anabranch.term.Terms;
+import dev.anabranch.type.Type;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Storage;
+import dev.anabranch.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+
+/** Counts, sums and averages of frames. An exact sum overflows only if the total of some frame does. */
+final class Totals implements WindowColumn {
+    private final SlidingFold sliding;
+    private final Projection result;
+    private final long[][] words;
+    private final Vector[] columns;
+    private Batch results = Batch.of(0);
+
+    Totals(WindowFunction function, Type value, SlidingFold sliding, int capacity, long fuseAfterRows) {
+        this.sliding = sliding;
+        result = new Projection(List.of(result(function, value)), fuseAfterRows);
+        words = new long[sliding.width()][capacity];
+        columns = new Vector[words.length];
+        Arrays.setAll(columns, i -> Vector.of(word(i, value).type(), Storage.of(words[i])));
+    }
+
+    /** The function's result, over columns that hold the words of its {@link Fold}. */
+    static Term result(WindowFunction function, Type value) {
+        Term count = word(0, value);
+        if (function.kind() == WindowFunction.Kind.COUNT) {
+            return count;
+        } else if (!value.isNumeric()) {
+            throw QueryException.invalidPlan(function + " takes a number, not " + value);
+        }
+        Term sum = sum(value);
+        Term result;
+        if (function.kind() == WindowFunction.Kind.AVG) {
+            result = Arithmetic.of(Operation.DIVIDE, value.isInteger() ? Casts.cast(sum, Type.DOUBLE) : sum, count);
+        } else {
+            result = value.isDouble() ? sum : Casts.fit(sum, value.isInteger() ? Type.BIGINT : sum.type());
+        }
+        return Terms.choice(List.of(Terms.less(Terms.bigint(0), count), result));
+    }
+
+    private static Term sum(Type value) {
+        if (value.isDouble()) {
+            return word(1, value);
+        }
+        return Terms.apply(
+                Routine.TOTAL,
+                Casts.unbounded(value.scale()),
+                word(1, value),
+                word(2, value),
+                value.isWide() ? word(3, value) : Terms.bigint(0),
+                value.isWide() ? word(4, value) : Terms.bigint(0));
+    }
+
+    private static Term word(int index, Type value) {
+        return new Term.Input(index, index > 0 && value.isDouble() ? Type.DOUBLE : Type.BIGINT, false);
+    }
+
+    @Override
+    public void compute(Piece piece) {
+        long[] states = sliding.states(piece);
+        for (int word = 0; word < words.length; word++) {
+            for (int i = 0; i < piece.count; i++) {
+                words[word][i] = states[i * words.length + word];
+            }
+        }
+        results = result.apply(Batch.of(piece.count, columns));
+    }
+
+    @Override
+    public Batch read(int from, int count) {
+        return results.slice(from, count);
+    }
+}
