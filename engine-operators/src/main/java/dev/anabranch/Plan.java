@@ -9,6 +9,8 @@ import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
 import dev.anabranch.expression.NamedExpression;
 import dev.anabranch.function.Aggregate;
+import dev.anabranch.function.Window;
+import dev.anabranch.function.WindowFunction;
 import dev.anabranch.join.HashJoinDefinition;
 import dev.anabranch.join.MergeJoinDefinition;
 import dev.anabranch.operator.OperatorDefinition;
@@ -28,6 +30,7 @@ import dev.anabranch.table.MemoryTable;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import dev.anabranch.type.Type;
+import dev.anabranch.window.WindowDefinition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -212,6 +215,14 @@ public final class Plan {
     /** Adds a BIGINT column that numbers the rows from 1, in this order or, without one, as they come. */
     public Plan numberRows(String column, SortKey... order) {
         return apply(new RowNumberDefinition(column, List.of(order)));
+    }
+
+    /**
+     * All columns, and then one for each function over a window. All lanes share the work, however large a partition
+     * is. The rows come in no particular order.
+     */
+    public Plan window(Window window, WindowFunction... functions) {
+        return apply(new WindowDefinition(window, List.of(functions)));
     }
 
     /** An exchange that the host places itself. One that would give wrong answers is refused when the plan is planned. */

@@ -184,7 +184,11 @@ class AggregateFormsTest extends EngineFixture {
     @MethodSource("dev.anabranch.support.SampleValues#types")
     void sortedGroupsAreStreamedInTheirOrder(Type type) {
         SampleTable table = sample(type, 200);
-        Plan plan = table.scan().orderBy(desc("b"), asc("a")).groupBy("a", "b").aggregate(PLAIN);
+        Plan plan = table.scan()
+                .sortEachLane(desc("b"), asc("a"))
+                .exchange(Exchange.gather().merging(desc("b"), asc("a")))
+                .groupBy("a", "b")
+                .aggregate(PLAIN);
         assertThat(plan.explain()).contains("stream aggregate");
         List<List<Object>> expected = new ArrayList<>(pick(expected(table, 0), 0, 1, 3, 4, 5, 6, 7, 8));
         assertRows(plan, expected);
@@ -196,7 +200,11 @@ class AggregateFormsTest extends EngineFixture {
     void streamingNeedsGroupsThatAreBothSortedAndTogether() {
         SampleTable table = sample(Type.BIGINT, 300);
         Plan apart = table.scan().sortEachLane(asc("a")).groupBy("a").aggregate(count());
-        Plan unsorted = table.scan().orderBy(asc("b"), asc("a")).groupBy("a").aggregate(count());
+        Plan unsorted = table.scan()
+                .orderBy(asc("b"), asc("a"))
+                .exchange(Exchange.gather())
+                .groupBy("a")
+                .aggregate(count());
         Plan hashed = table.scan()
                 .exchange(Exchange.hash(3, "a"))
                 .sortEachLane(asc("a"))
@@ -207,7 +215,14 @@ class AggregateFormsTest extends EngineFixture {
         for (Plan plan : List.of(apart, unsorted, hashed)) {
             assertRows(plan, pick(expected(table, 1), 0, 3));
         }
-        assertRows(sample(Type.INT, 0).scan().orderBy(asc("a")).groupBy("a").aggregate(count()), List.of());
+        assertRows(
+                sample(Type.INT, 0)
+                        .scan()
+                        .orderBy(asc("a"))
+                        .exchange(Exchange.gather())
+                        .groupBy("a")
+                        .aggregate(count()),
+                List.of());
     }
 
     @Test

@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.anabranch.Plan;
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.exchange.Exchange;
 import dev.anabranch.function.Aggregate;
 import dev.anabranch.function.AggregateFunction;
 import dev.anabranch.support.CheckedEngine;
@@ -125,7 +126,11 @@ class AggregateFunctionTest extends EngineFixture {
                         row(1L, "1..99", "1..99", null),
                         row(null, "0..99", "0..99", "4..4")));
         assertSequence(
-                numbers.orderBy(asc("k")).groupBy("k").aggregate(SPAN), List.of(row(0L, "0..98"), row(1L, "1..99")));
+                numbers.orderBy(asc("k"))
+                        .exchange(Exchange.gather())
+                        .groupBy("k")
+                        .aggregate(SPAN),
+                List.of(row(0L, "0..98"), row(1L, "1..99")));
         assertRows(SampleTable.column("n", Type.INT, null, -3, 8).scan().aggregate(SPAN), List.of(row("-3..8")));
     }
 

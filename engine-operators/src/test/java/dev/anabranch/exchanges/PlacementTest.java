@@ -33,7 +33,7 @@ class PlacementTest {
         return plan.explain()
                 .lines()
                 .map(line -> line.replaceFirst(".*#\\d+ ", ""))
-                .filter(line -> line.matches("(exchange|gather|sort|top-N).*"))
+                .filter(line -> line.matches("(exchange|gather|sort|parallel sort|top-N).*"))
                 .toList();
     }
 
@@ -46,10 +46,12 @@ class PlacementTest {
     }
 
     @Test
-    void anOrderIsMergedFromLanesThatAreSortedOnlyIfTheyAreNotYet() {
-        assertThat(placedIn(unsorted.orderBy(BY_KEY))).containsExactly("gather merging by k", "sort by k");
+    void anOrderIsSortedOnlyIfItIsNotThereYetAndGatheredOnlyForWhatNeedsIt() {
+        assertThat(placedIn(unsorted.orderBy(BY_KEY))).containsExactly("parallel sort by k");
+        assertThat(placedIn(unsorted.orderBy(BY_KEY).offset(1)))
+                .containsExactly("gather in source order", "parallel sort by k");
         assertThat(placedIn(unsorted.orderBy(BY_KEY).limit(5))).containsExactly("gather merging by k", "top-N 5 by k");
-        assertThat(placedIn(left.orderBy(BY_KEY))).containsExactly("gather merging by k");
+        assertThat(placedIn(left.orderBy(BY_KEY).limit(5))).containsExactly("gather in source order");
     }
 
     @Test
@@ -78,7 +80,7 @@ class PlacementTest {
         assertThat(placedIn(unsorted.apply(CUSTOM.costly()))).containsExactly("exchange on demand, in any order");
         assertThat(placedIn(left.orderBy(BY_KEY).apply(CUSTOM.costly())))
                 .containsExactly(
-                        "gather in source order", "exchange on demand, in source order", "gather merging by k");
+                        "gather in source order", "exchange on demand, in source order", "gather in source order");
     }
 
     @Test
