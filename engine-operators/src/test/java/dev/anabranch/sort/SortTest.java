@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.Plan;
 import dev.anabranch.QueryOptions;
+import dev.anabranch.exchange.Exchange;
 import dev.anabranch.support.EngineFixture;
 import dev.anabranch.support.NumberSource;
 import dev.anabranch.support.PlainSql;
@@ -93,12 +94,16 @@ class SortTest extends EngineFixture {
     /** The sizes lie around those at which a lane starts another run. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 32_768, 32_769, 70_000})
-    void mergesRunsIntoOneOrder(int rows) {
+    void givesOneOrderByRangesAndByMergingRuns(int rows) {
         SampleTable table = table(List.of(Type.BIGINT), rows / 2, rows);
         List<List<Object>> expected = sorted(table, desc("k0"), asc("id"));
-        Plan plan = table.scan().orderBy(desc("k0"), asc("id"));
-        for (QueryOptions options : List.of(lanes(1), lanes(1).withBatchRows(16), lanes(2))) {
-            PlainSql.assertSameSequence(rows + " rows", checked.rows(plan, options), expected);
+        SortKey[] keys = {desc("k0"), asc("id")};
+        Plan merged = table.scan().sortEachLane(keys).exchange(Exchange.gather().merging(keys));
+
+        for (Plan plan : List.of(table.scan().orderBy(keys), merged)) {
+            for (QueryOptions options : List.of(lanes(1).withBatchRows(16), lanes(2))) {
+                PlainSql.assertSameSequence(rows + " rows", checked.rows(plan, options), expected);
+            }
         }
     }
 
