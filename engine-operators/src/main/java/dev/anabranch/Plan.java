@@ -11,8 +11,7 @@ import dev.anabranch.expression.NamedExpression;
 import dev.anabranch.function.Aggregate;
 import dev.anabranch.function.Window;
 import dev.anabranch.function.WindowFunction;
-import dev.anabranch.join.HashJoinDefinition;
-import dev.anabranch.join.MergeJoinDefinition;
+import dev.anabranch.join.JoinKind;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.planner.OrderDefinition;
@@ -21,6 +20,7 @@ import dev.anabranch.planner.PlanNode;
 import dev.anabranch.planner.Planner;
 import dev.anabranch.scan.ScanDefinition;
 import dev.anabranch.sort.SortDefinition;
+import dev.anabranch.source.TableIndex;
 import dev.anabranch.source.TableSource;
 import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.LimitDefinition;
@@ -122,12 +122,92 @@ public final class Plan {
      * columns and then the right's, whose names must differ.
      */
     public Plan join(Plan right, JoinKeys keys) {
-        return keys.join(this, right, HashJoinDefinition::new);
+        return Joins.join(this, right, keys, JoinKind.INNER);
     }
 
     /** An inner join by merge, which sorts an input unless it is in ascending order of its keys already. */
     public Plan mergeJoin(Plan right, JoinKeys keys) {
-        return keys.join(this, right, MergeJoinDefinition::new);
+        return join(right, keys.byMerge());
+    }
+
+    /** An inner join that also gives each row of this plan that has no match, beside NULLs. */
+    public Plan leftJoin(Plan right, JoinKeys keys) {
+        return Joins.join(this, right, keys, JoinKind.LEFT);
+    }
+
+    /** An inner join that also gives each right row that has no match, beside NULLs. */
+    public Plan rightJoin(Plan right, JoinKeys keys) {
+        return Joins.join(this, right, keys, JoinKind.RIGHT);
+    }
+
+    /** An inner join that also gives each row of either input that has no match, beside NULLs. */
+    public Plan fullJoin(Plan right, JoinKeys keys) {
+        return Joins.join(this, right, keys, JoinKind.FULL);
+    }
+
+    /** The rows of this plan that have a match, each once: SQL's EXISTS and IN. */
+    public Plan semiJoin(Plan right, JoinKeys keys) {
+        return Joins.join(this, right, keys, JoinKind.SEMI);
+    }
+
+    /** The rows of this plan that have no match: SQL's NOT EXISTS. */
+    public Plan antiJoin(Plan right, JoinKeys keys) {
+        return Joins.join(this, right, keys, JoinKind.ANTI);
+    }
+
+    /** The right rows that have a match, each once. It suits a small right input and a large left one. */
+    public Plan rightSemiJoin(Plan right, JoinKeys keys) {
+        return Joins.join(this, right, keys, JoinKind.RIGHT_SEMI);
+    }
+
+    /** The right rows that have no match. It suits a small right input and a large left one. */
+    public Plan rightAntiJoin(Plan right, JoinKeys keys) {
+        return Joins.join(this, right, keys, JoinKind.RIGHT_ANTI);
+    }
+
+    /** The rows of this plan that could have no match whatever the NULLs in the keys stood for: SQL's NOT IN. */
+    public Plan notIn(Plan right, JoinKeys keys) {
+        return Joins.join(this, right, keys, JoinKind.NOT_IN);
+    }
+
+    /** Adds SQL's IN as a BOOLEAN column: whether a row has a match, or NULL if NULLs in the keys leave that open. */
+    public Plan markJoin(Plan right, JoinKeys keys, String column) {
+        return Joins.join(this, right, keys, JoinKind.MARK, column);
+    }
+
+    /** Adds SQL's EXISTS as a BOOLEAN column: whether a row has a match. */
+    public Plan existsJoin(Plan right, JoinKeys keys, String column) {
+        return Joins.join(this, right, keys, JoinKind.EXISTS, column);
+    }
+
+    /** Every pair of a row of this plan and a right row. */
+    public Plan crossJoin(Plan right) {
+        return join(right, JoinKeys.EVERY_PAIR);
+    }
+
+    /** Adds the columns of a plan's only row to every row: NULLs if it has none, and an error if it has several. */
+    public Plan withScalar(Plan scalar) {
+        return Joins.withScalar(this, scalar);
+    }
+
+    /** An inner join that looks each row's keys up in a host's index. */
+    public Plan join(TableIndex index, JoinKeys keys) {
+        return Joins.lookUp(this, index, keys, JoinKind.INNER);
+    }
+
+    /** A left join that looks each row's keys up in a host's index. */
+    public Plan leftJoin(TableIndex index, JoinKeys keys) {
+        return Joins.lookUp(this, index, keys, JoinKind.LEFT);
+    }
+
+    /** A semi join that looks each row's keys up in a host's index. */
+    public Plan semiJoin(TableIndex index, JoinKeys keys) {
+        return Joins.lookUp(this, index, keys, JoinKind.SEMI);
+    }
+
+    /** An anti join that looks each row's keys up in a host's index. */
+    public Plan antiJoin(TableIndex index, JoinKeys keys) {
+        return Joins.lookUp(this, index, keys, JoinKind.ANTI);
     }
 
     /** Groups by columns. NULLs form one group. */

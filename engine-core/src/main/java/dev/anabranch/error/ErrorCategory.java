@@ -10,6 +10,8 @@ public enum ErrorCategory {
     OVERFLOW,
     /** A row divided by zero. */
     DIVISION_BY_ZERO,
+    /** A scalar sub-query gave more than one row. */
+    TOO_MANY_ROWS,
     /** A source or operator broke its contract. */
     BROKEN_CONTRACT,
     /** A stated limit of size or depth was passed. */
