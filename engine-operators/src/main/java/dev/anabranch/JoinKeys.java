@@ -2,100 +2,71 @@ package dev.anabranch;
 
 import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
-import dev.anabranch.expression.Expressions;
-import dev.anabranch.expression.NamedExpression;
-import dev.anabranch.join.JoinColumns;
-import dev.anabranch.operator.OperatorDefinition;
-import dev.anabranch.type.Column;
-import dev.anabranch.type.JavaValues;
-import dev.anabranch.type.Type;
-import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.util.ArrayList;
+import dev.anabranch.join.JoinSpec;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The pairs of columns that a join compares for equality. Immutable. */
+/**
+ * Which pairs of rows a join matches, such as {@code on("a", "b").andNullSafe("c", "d").where(condition)}, and so by
+ * which method: by hash if there are keys, by merge if that is asked for, and otherwise by nested loops. Immutable.
+ */
 public final class JoinKeys {
-    final List<String> left;
-    final List<String> right;
+    static final JoinKeys EVERY_PAIR = new JoinKeys(List.of(), null, null, false);
 
-    private JoinKeys(List<String> left, List<String> right) {
-        this.left = left;
-        this.right = right;
+    final List<JoinSpec.Key> keys;
+    final @Nullable Expression comparison;
+    final @Nullable Expression residual;
+    final boolean merges;
+
+    private JoinKeys(
+            List<JoinSpec.Key> keys, @Nullable Expression comparison, @Nullable Expression residual, boolean merges) {
+        if (comparison != null && !keys.isEmpty()) {
+            throw QueryException.invalidPlan(
+                    "a join on a condition takes no keys; write on(left, right).where(condition)");
+        }
+        this.keys = keys;
+        this.comparison = comparison;
+        this.residual = residual;
+        this.merges = merges;
     }
 
     /** A column of the left input and one of the right. If their names are the same, the output has it once. */
     public static JoinKeys on(String left, String right) {
-        return new JoinKeys(List.of(left), List.of(right));
+        return EVERY_PAIR.and(left, right);
+    }
+
+    /** Like {@link #on(String, String)}, but NULL matches NULL. */
+    public static JoinKeys onNullSafe(String left, String right) {
+        return EVERY_PAIR.andNullSafe(left, right);
+    }
+
+    /** Any condition on the columns of both inputs. Every pair of rows is tested, by nested loops. */
+    public static JoinKeys on(Expression condition) {
+        return new JoinKeys(List.of(), condition, null, false);
     }
 
     /** These keys and one more pair. */
     public JoinKeys and(String leftColumn, String rightColumn) {
-        return new JoinKeys(
-                Stream.concat(left.stream(), Stream.of(leftColumn)).toList(),
-                Stream.concat(right.stream(), Stream.of(rightColumn)).toList());
+        return with(new JoinSpec.Key(leftColumn, rightColumn, false));
     }
 
-    /** Joins two plans. Keys whose bits would not compare are cast in extra columns, which are dropped again. */
-    Plan join(Plan leftInput, Plan rightInput, Function<JoinColumns, OperatorDefinition> method) {
-        List<Type> commonTypes = new ArrayList<>();
-        boolean needsCasts = false;
-        for (int i = 0; i < left.size(); i++) {
-            Column a = leftInput.schema().column(left.get(i));
-            Column b = rightInput.schema().column(right.get(i));
-            commonTypes.add(a.type()
-                    .commonWith(b.type())
-                    .orElseThrow(() -> QueryException.invalidPlan(
-                            "cannot join " + a + " to " + b + ": they have no common type")));
-            needsCasts |= !a.type().isStoredLike(b.type());
-        }
-        Plan direct = leftInput.apply(method.apply(new JoinColumns(left, right, null)), rightInput);
-        if (!needsCasts) {
-            return direct;
-        }
-        List<String> output = direct.schema().names();
-        List<String> keys = new ArrayList<>();
-        for (int i = 1; keys.size() < left.size(); i++) {
-            if (!output.contains("key " + i)) {
-                keys.add("key " + i);
-            }
-        }
-        int leftCount = leftInput.schema().size();
-        Plan castLeft = withKeys(leftInput, output.subList(0, leftCount), left, commonTypes, keys);
-        Plan castRight = withKeys(rightInput, output.subList(leftCount, output.size()), right, commonTypes, keys);
-        return castLeft.apply(method.apply(new JoinColumns(keys, keys, null)), castRight)
-                .select(output.toArray(String[]::new));
+    /** These keys and one more pair, in which NULL matches NULL. */
+    public JoinKeys andNullSafe(String leftColumn, String rightColumn) {
+        return with(new JoinSpec.Key(leftColumn, rightColumn, true));
     }
 
-    private static Plan withKeys(
-            Plan input, List<String> kept, List<String> keys, List<Type> types, List<String> names) {
-        List<NamedExpression> columns = new ArrayList<>();
-        for (int i = 0; i < keys.size(); i++) {
-            columns.add(
-                    castKey(input.schema().column(keys.get(i)), types.get(i)).as(names.get(i)));
-        }
-        kept.forEach(name -> columns.add(Expressions.col(name)));
-        return input.select(columns.toArray(NamedExpression[]::new));
+    private JoinKeys with(JoinSpec.Key key) {
+        return new JoinKeys(Stream.concat(keys.stream(), Stream.of(key)).toList(), comparison, residual, merges);
     }
 
-    /** A key that the common type cannot hold equals no key of the other input, so it becomes NULL, not an error. */
-    private static Expression castKey(Column column, Type common) {
-        Expression key = Expressions.col(column.name());
-        Type type = column.type();
-        int wholeDigits = common.precision() - common.scale();
-        if (type.isStoredLike(common)) {
-            return key;
-        } else if (common.isExact() && type.precision() - type.scale() > wholeDigits) {
-            BigDecimal most = BigDecimal.TEN.pow(wholeDigits).subtract(BigDecimal.valueOf(1, type.scale()));
-            return Expressions.when(key.between(most.negate(), most), key.cast(common))
-                    .end();
-        } else if (type.equals(Type.DATE)) {
-            long days = Long.MAX_VALUE / JavaValues.MICROS_PER_DAY;
-            Expression fits = key.between(LocalDate.ofEpochDay(-days), LocalDate.ofEpochDay(days));
-            return Expressions.when(fits, key.cast(common)).end();
-        }
-        return key.cast(common);
+    /** A further condition on the columns of both inputs, without which a pair does not match, and never might. */
+    public JoinKeys where(Expression condition) {
+        return new JoinKeys(keys, comparison, residual == null ? condition : residual.and(condition), merges);
+    }
+
+    /** Joins by merge, which sorts an input unless it is in ascending order of its keys already. */
+    public JoinKeys byMerge() {
+        return new JoinKeys(keys, comparison, residual, true);
     }
 }

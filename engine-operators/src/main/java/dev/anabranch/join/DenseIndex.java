@@ -78,7 +78,7 @@ final class DenseIndex extends JoinIndex {
                 words = Scratch.atLeast(words, keys.rowCount());
                 key.readLongs(keys.rowCount(), words);
                 int found = present.listPresent(words, keys.rowCount(), rows);
-                found = key.mayHaveNulls() ? HashBuild.dropNulls(key, rows, found) : found;
+                found = key.mayHaveNulls() ? KeyedRows.dropNulls(key, rows, found) : found;
                 for (int i = 0; i < found; i++) {
                     chains[i] = (int) heads[present.rankOf(words[rows[i]])] - 1;
                 }

@@ -1,5 +1,6 @@
 package dev.anabranch.join;
 
+import dev.anabranch.error.QueryException;
 import dev.anabranch.key.RowOrder;
 import dev.anabranch.operator.Layout;
 import dev.anabranch.operator.Need;
@@ -11,51 +12,53 @@ import dev.anabranch.type.SortKey;
 import java.util.List;
 import java.util.Set;
 
-/** A join of two inputs that are sorted by their keys, ascending with NULLs last. The output is in that order too. */
-public record MergeJoinDefinition(JoinColumns columns) implements OperatorDefinition {
+/** A join of two inputs that are sorted by their keys, ascending with NULLs last. */
+public record MergeJoinDefinition(JoinSpec spec) implements JoinDefinition {
+    public MergeJoinDefinition {
+        if (spec.keys().isEmpty()) {
+            throw QueryException.invalidPlan("a merge join needs at least one pair of keys");
+        } else if (spec.kind().isNullAware()) {
+            throw QueryException.invalidPlan("a " + spec.kind().describe("join")
+                    + " cannot be done by merge, which meets NULL keys last; leave out byMerge()");
+        }
+    }
+
     @Override
     public String name() {
-        return "merge join";
-    }
-
-    @Override
-    public String details() {
-        return columns.toString();
-    }
-
-    @Override
-    public Schema outputSchema(List<Schema> inputs) {
-        return columns.output(inputs);
+        return spec.kind().describe("merge join");
     }
 
     @Override
     public Need need(int input) {
-        Need need = Need.together(columns.keys(input))
-                .sortedBy(columns.keys(input).stream().map(SortKey::asc).toList());
-        return input == 0 ? need : need.orReplicated();
+        Need need = Need.together(spec.keys(input))
+                .sortedBy(spec.keys(input).stream().map(SortKey::asc).toList());
+        return input == 0 || spec.kind().tracksRight() ? need : need.orReplicated();
     }
 
     @Override
     public Layout gives(List<Layout> inputs) {
-        return columns.carry(inputs.get(0).sortedBy(need(0).order()));
+        return spec.carry(inputs.get(0).sortedBy(need(0).order()));
     }
 
     @Override
     public OperatorDefinition prunedTo(Set<String> wanted) {
-        return new MergeJoinDefinition(columns.keeping(wanted));
-    }
-
-    @Override
-    public Set<String> columnsRead(int input, Schema available, Set<String> wanted) {
-        return columns.read(input, wanted);
+        return new MergeJoinDefinition(spec.keeping(wanted));
     }
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        return lane -> new MergeJoin(
+        Schema right = context.inputSchema(1);
+        return lane -> new Join(
                 context,
-                columns,
-                new SortedInput(lane.input(0), new RowOrder(context.inputSchema(0), need(0).order())),
-                new SortedInput(lane.input(1), new RowOrder(context.inputSchema(1), need(1).order())));
+                spec,
+                lane.input(0),
+                right,
+                (pairs, marks) -> new MergeJoin(
+                        context,
+                        spec,
+                        new SortedInput(lane.input(0), new RowOrder(context.inputSchema(0), need(0).order())),
+                        new SortedInput(lane.input(1), new RowOrder(right, need(1).order())),
+                        pairs,
+                        marks));
     }
 }

@@ -26,16 +26,11 @@ final class SortedInput {
         return row < end;
     }
 
-    /** Moves on to the next batch if this one is used up; returns false if there is none now. */
-    boolean refill() {
-        Batch next = hasRow() ? null : input.poll();
-        if (next != null) {
-            batch = next;
-            row = 0;
-            end = next.rowCount();
-            prefixes = order.prefixes(next, prefixes);
-        }
-        return hasRow();
+    void start(Batch next) {
+        batch = next;
+        row = 0;
+        end = next.rowCount();
+        prefixes = order.prefixes(next, prefixes);
     }
 
     long prefix(int at) {
@@ -63,8 +58,9 @@ final class SortedInput {
         return at;
     }
 
-    boolean hasNullKey() {
-        for (int key = 0; key < order.keyCount(); key++) {
+    /** Whether the current row has a NULL in one of these keys. */
+    boolean hasNull(int[] keys) {
+        for (int key : keys) {
             if (batch.column(order.column(key)).isNull(row)) {
                 return true;
             }

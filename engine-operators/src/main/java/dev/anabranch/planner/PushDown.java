@@ -1,6 +1,8 @@
 package dev.anabranch.planner;
 
 import dev.anabranch.expression.Expression;
+import dev.anabranch.join.JoinKind;
+import dev.anabranch.join.NestedLoopJoinDefinition;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.scan.ScanDefinition;
 import dev.anabranch.share.ShareDefinition;
@@ -8,6 +10,7 @@ import dev.anabranch.source.TableSource;
 import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.ProjectDefinition;
 import dev.anabranch.term.Binder;
+import dev.anabranch.type.Schema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Offers the conditions of a filter to the source that it stands on, and drops the columns that nothing reads. */
+/** Moves filters toward the scans and offers them to the sources, and drops the columns that nothing reads. */
 final class PushDown {
     /** For each shared sub-plan, the columns that its uses so far read. */
     private final Map<Integer, Set<String>> sharedColumns = new HashMap<>();
@@ -26,14 +29,15 @@ final class PushDown {
     }
 
     /** The plan cut down to what gives these columns. It may still give more. */
-    PlanNode prune(PlanNode node, Set<String> wanted) {
+    PlanNode prune(PlanNode tree, Set<String> wanted) {
+        PlanNode node = tree instanceof PlanNode.Apply top ? moveFilter(mergeFilters(top)) : tree;
         if (node instanceof PlanNode.Move move) {
             return new PlanNode.Move(
                     move.exchange(),
                     exactly(move.input(), wanted, move.exchange().columns()),
                     move.spreads());
         }
-        PlanNode.Apply apply = offerFilters(mergeFilters((PlanNode.Apply) node));
+        PlanNode.Apply apply = (PlanNode.Apply) node;
         OperatorDefinition definition = apply.definition().hasSideEffects()
                 ? apply.definition()
                 : apply.definition().prunedTo(wanted);
@@ -51,7 +55,27 @@ final class PushDown {
                             ? prune(input, read)
                             : exactly(input, read, definition.need(i).columns()));
         }
-        return PlanNode.Apply.of(definition, inputs);
+        PlanNode.Apply pruned = PlanNode.Apply.of(definition, inputs);
+        return definition instanceof NestedLoopJoinDefinition join
+                        && join.spec().kind() != JoinKind.SCALAR
+                ? inOrderOf(pruned.schema(), LoopSides.arrange(join.spec(), inputs.get(0), inputs.get(1)))
+                : pruned;
+    }
+
+    private static PlanNode inOrderOf(Schema schema, PlanNode node) {
+        return node.schema().equals(schema)
+                ? node
+                : PlanNode.Apply.of(ProjectDefinition.of(schema.names()), List.of(node));
+    }
+
+    private static PlanNode moveFilter(PlanNode.Apply node) {
+        if (!(node.definition() instanceof FilterDefinition filter)) {
+            return node;
+        }
+        PlanNode below = node.inputs().get(0);
+        return below instanceof PlanNode.Apply apply && apply.definition() instanceof ScanDefinition scan
+                ? offer(filter, scan)
+                : FilterMoves.sink(filter, below);
     }
 
     private PlanNode exactly(PlanNode node, Set<String> read, List<String> alsoRead) {
@@ -81,17 +105,14 @@ final class PushDown {
     }
 
     /** A condition that can fail stays where it is, behind whatever guards it. */
-    private static PlanNode.Apply offerFilters(PlanNode.Apply node) {
-        if (!(node.definition() instanceof FilterDefinition filter
-                && node.inputs().get(0) instanceof PlanNode.Apply below
-                && below.definition() instanceof ScanDefinition scan)) {
-            return node;
-        }
+    private static PlanNode offer(FilterDefinition filter, ScanDefinition scan) {
         List<Expression> passed = new ArrayList<>();
         List<Expression> kept = new ArrayList<>();
         for (Expression part : filter.condition().conjuncts()) {
             TableSource.FilterSupport support =
-                    Binder.bind(part, below.schema()).canFail() ? TableSource.FilterSupport.NONE : scan.supports(part);
+                    Binder.bind(part, scan.columns()).canFail()
+                            ? TableSource.FilterSupport.NONE
+                            : scan.source().supports(part);
             if (support != TableSource.FilterSupport.NONE) {
                 passed.add(part);
             }
@@ -99,10 +120,6 @@ final class PushDown {
                 kept.add(part);
             }
         }
-        PlanNode.Apply filtered = PlanNode.Apply.of(scan.withFilters(passed), List.of());
-        return kept.stream()
-                .reduce(Expression::and)
-                .map(rest -> PlanNode.Apply.of(new FilterDefinition(rest, null), List.of(filtered)))
-                .orElse(filtered);
+        return FilterMoves.filtered(PlanNode.Apply.of(scan.withFilters(passed), List.of()), kept);
     }
 }

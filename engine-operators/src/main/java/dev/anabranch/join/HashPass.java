@@ -1,0 +1,169 @@
+package dev.anabranch.join;
+
+import dev.anabranch.operator.Input;
+import dev.anabranch.operator.Step;
+import dev.anabranch.store.Address;
+import dev.anabranch.store.KeyMatcher;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Scratch;
+import dev.anabranch.vector.Selector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the stored rows that have the keys of left rows. Looking up, following chains and comparing keys are separate
+ * loops over a batch, so that their cache misses overlap.
+ */
+final class HashPass implements Pass {
+    private final JoinSpec spec;
+    private final StoredRows right;
+    private final JoinIndex index;
+    private final JoinIndex.Finder finder;
+    private final int[] keyColumns;
+    private final Pairs pairs;
+    private final LeftMarks marks;
+    private final int batchRows;
+    private final KeyedRows keyed;
+    private final KeyMatcher matcher = new KeyMatcher();
+    private final Selector selector = new Selector();
+    private Batch keys = Batch.of(0);
+    private boolean isLookedUp = true;
+
+    // The rows of the batch that have a chain, and how far along it each has got.
+    private int[] rows = Scratch.NO_INTS;
+    private int[] chains = Scratch.NO_INTS;
+    private int nextChain;
+    private int chainCount;
+    private int stride;
+
+    HashPass(JoinTable table, int[] keyColumns, Pairs pairs, LeftMarks marks, int batchRows) {
+        this.keyColumns = keyColumns;
+        this.pairs = pairs;
+        this.marks = marks;
+        this.batchRows = batchRows;
+        spec = table.spec;
+        right = table.rows;
+        index = table.index();
+        finder = index.newFinder();
+        keyed = new KeyedRows(spec);
+    }
+
+    /** Helps to build the index, and then offers its sieve if left rows that fail it are of no use. */
+    @Nullable
+    Step prepare(Input left) {
+        Step building = index.building().help();
+        if (building == null && !spec.kind().givesUnmatchedLeft()) {
+            index.newSieve().ifPresent(sieve -> left.offer(keyColumns[0], sieve));
+        }
+        return building;
+    }
+
+    /** Removes from a list the left rows in which no key is NULL, and returns how many are left. */
+    int keepUnkeyed(Batch left, int[] listed, int count) {
+        Batch leftKeys = left.project(keyColumns);
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            listed[kept] = listed[i];
+            kept += keyed.hasNull(leftKeys, listed[i]) ? 1 : 0;
+        }
+        return kept;
+    }
+
+    @Override
+    public void start(Batch left) {
+        keys = left.project(keyColumns);
+        isLookedUp = false;
+    }
+
+    @Override
+    public boolean hasMore() {
+        return !isLookedUp || nextChain < chainCount;
+    }
+
+    @Override
+    public void list() {
+        if (!isLookedUp) {
+            isLookedUp = true;
+            if (index.isUnique() || (index.isExact() && spec.needsOnePair())) {
+                pairs.begin(Pairs.Role.CANDIDATES, right, keys.rowCount());
+                pairs.count = finder.find(keys, pairs.leftRows, pairs.rightRows);
+                return;
+            }
+            findChains();
+        }
+        if (nextChain == chainCount) {
+            return;
+        }
+        int most = (int) Math.min(batchRows, (chainCount - nextChain) * right.store.rowCount());
+        pairs.begin(Pairs.Role.CANDIDATES, right, most);
+        int count = spec.stopsAtMark() ? followEachChainBriefly(most) : followChains(most);
+        pairs.count = index.isExact() ? count : keepEqualKeys(pairs.leftRows, pairs.rightRows, count);
+    }
+
+    /** Rows with NULL keys are not worth hashing. */
+    private void findChains() {
+        rows = Scratch.atLeast(rows, keys.rowCount());
+        chains = Scratch.atLeast(chains, keys.rowCount());
+        nextChain = 0;
+        stride = 1;
+        int count = index.isExact() ? keys.rowCount() : keyed.find(keys);
+        if (count == keys.rowCount()) {
+            chainCount = finder.find(keys, rows, chains);
+            return;
+        }
+        int[] listed = keyed.rows();
+        chainCount = finder.find(selector.select(keys, listed, count), rows, chains);
+        for (int i = 0; i < chainCount; i++) {
+            rows[i] = listed[rows[i]];
+        }
+    }
+
+    /** Lists pairs in the order of the left rows. */
+    private int followChains(int most) {
+        int[] leftRows = pairs.leftRows;
+        int[] rightRows = pairs.rightRows;
+        int count = 0;
+        int at = nextChain;
+        while (count < most && at < chainCount) {
+            leftRows[count] = rows[at];
+            rightRows[count++] = chains[at];
+            chains[at] = index.next(chains[at]);
+            if (chains[at] == Address.NONE) {
+                at++;
+            }
+        }
+        nextChain = at;
+        return count;
+    }
+
+    /** Takes each left row that is not marked a little further, twice as far each time, so that few pairs are wasted. */
+    private int followEachChainBriefly(int most) {
+        int links = Math.min(stride, most / chainCount);
+        stride = 2 * links;
+        int count = 0;
+        int kept = 0;
+        for (int at = 0; at < chainCount; at++) {
+            int chain = marks.isMarked(rows[at]) ? Address.NONE : chains[at];
+            for (int i = 0; i < links && chain != Address.NONE; i++) {
+                pairs.leftRows[count] = rows[at];
+                pairs.rightRows[count++] = chain;
+                chain = index.next(chain);
+            }
+            rows[kept] = rows[at];
+            chains[kept] = chain;
+            kept += chain == Address.NONE ? 0 : 1;
+        }
+        chainCount = kept;
+        return count;
+    }
+
+    private int keepEqualKeys(int[] leftRows, int[] rightRows, int count) {
+        long[] differences = matcher.differences(keys, leftRows, right.store, rightRows, count);
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            leftRows[kept] = leftRows[i];
+            rightRows[kept] = rightRows[i];
+            kept += differences[i] == 0 ? 1 : 0;
+        }
+        return kept;
+    }
+}

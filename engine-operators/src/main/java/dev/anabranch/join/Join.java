@@ -1,0 +1,204 @@
+package dev.anabranch.join;
+
+import dev.anabranch.key.Sieve;
+import dev.anabranch.operator.Input;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.operator.OperatorContext;
+import dev.anabranch.operator.Step;
+import dev.anabranch.type.Schema;
+import dev.anabranch.vector.Batch;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One lane of a join of any kind by any method.
+ *
+ * <pre>
+ * left batch -&gt; method lists pairs -&gt; residual -&gt; flag both rows -&gt; emit the pairs
+ *                 no more pairs for the batch -&gt; emit left rows by their marks
+ *                 method finishes right rows  -&gt; emit them by their flags
+ * </pre>
+ */
+final class Join implements Operator {
+    private final JoinSpec spec;
+    private final JoinKind kind;
+    private final Input input;
+    private final int batchRows;
+    private final Pairs pairs = new Pairs();
+    private final LeftMarks marks = new LeftMarks();
+    private final JoinOutput output;
+    private final @Nullable PairFilter residual;
+    private final @Nullable PairFilter possible;
+    private final int[] leftColumns;
+    private final JoinMethod method;
+    private boolean isPrepared;
+    private boolean owesLeftRows;
+    private boolean hasEnded;
+
+    // The input's batch, and the part of it that is being joined.
+    private Batch polled = Batch.of(0);
+    private int nextRow;
+    private int endRow;
+    private Batch left = polled;
+
+    /** The pairs in the batch that is on loan, which goes on using them. */
+    private int lent;
+
+    /** {@code right} has the columns of the method's {@link RightRows}. */
+    Join(
+            OperatorContext context,
+            JoinSpec spec,
+            Input input,
+            Schema right,
+            BiFunction<Pairs, LeftMarks, JoinMethod> newMethod) {
+        this.spec = spec;
+        this.input = input;
+        kind = spec.kind();
+        batchRows = context.batchRows();
+        Schema schema = context.inputSchema(0);
+        output = new JoinOutput(spec, schema, right);
+        residual = spec.residual() == null
+                ? null
+                : new PairFilter(spec.residual(), schema, right, context.fuseAfterRows());
+        possible = spec.possible() == null
+                ? null
+                : new PairFilter(spec.possible(), schema, right, context.fuseAfterRows());
+        leftColumns = schema.indexesOf(spec.left(schema).names());
+        method = newMethod.apply(pairs, marks);
+    }
+
+    @Override
+    public Step step() {
+        pairs.dropFirst(lent);
+        lent = 0;
+        Step other = pairs.count > 0 ? null : findPairs();
+        if (other != null) {
+            return other;
+        } else if (pairs.count == 0) {
+            return Step.YIELD;
+        }
+        Batch batch = output.ofPairs(left, pairs);
+        lent = batch.rowCount();
+        return Step.emit(batch);
+    }
+
+    /** Lists pairs to emit, perhaps none, unless there is another step to take first. */
+    private @Nullable Step findPairs() {
+        Step other = isPrepared ? null : method.prepare();
+        isPrepared = other == null;
+        if (other == null && !method.hasMore()) {
+            other = nextLeft();
+        }
+        if (other == null && method.hasMore()) {
+            other = method.list();
+        }
+        if (pairs.count > 0) {
+            switch (pairs.role) {
+                case CANDIDATES -> keepMatches();
+                case POSSIBLE -> markPossible();
+                case FINISHED_RIGHT -> keepRightRows(kind == JoinKind.RIGHT_SEMI);
+            }
+        }
+        return other;
+    }
+
+    private @Nullable Step nextLeft() {
+        if (owesLeftRows) {
+            owesLeftRows = false;
+            return Step.emit(output.ofLeftRows(left, marks));
+        } else if (hasEnded) {
+            return Step.DONE;
+        }
+        boolean isFutile = !kind.givesUnmatchedLeft() && method.isExhausted();
+        if (!isFutile && (nextRow < endRow || poll())) {
+            int count = Math.min(batchRows, endRow - nextRow);
+            left = count == endRow ? polled : polled.slice(nextRow, count);
+            nextRow += count;
+            owesLeftRows = kind.tracksLeft();
+            if (owesLeftRows || spec.stopsAtMark()) {
+                marks.reset(count);
+            }
+            method.start(left);
+        } else if (isFutile || input.isFinished()) {
+            hasEnded = true;
+            input.close();
+            method.end();
+        } else {
+            return input.need();
+        }
+        return null;
+    }
+
+    private boolean poll() {
+        Batch batch = input.poll();
+        if (batch != null) {
+            polled = batch;
+            nextRow = 0;
+            endRow = batch.rowCount();
+        }
+        return batch != null;
+    }
+
+    private void keepMatches() {
+        if (residual != null) {
+            residual.apply(left, pairs);
+        }
+        if (kind.tracksLeft()) {
+            marks.setAll(pairs, LeftMarks.MATCHED);
+        }
+        if (kind.tracksRight() && spec.stopsAtMark()) {
+            flagRightRowsOnce();
+        } else if (kind.tracksRight()) {
+            for (int i = 0; i < pairs.count; i++) {
+                pairs.right.setMatched(pairs.rightRows[i]);
+            }
+        }
+        if (!kind.givesPairs()) {
+            pairs.count = 0;
+        }
+    }
+
+    /**
+     * Left rows of one key meet the same right rows in the same order. So one that finds a flag can leave the rest to
+     * the row that set it, and a key that is hot on both sides takes linear time.
+     */
+    private void flagRightRowsOnce() {
+        for (int i = 0; i < pairs.count; i++) {
+            if (pairs.right.isMatched(pairs.rightRows[i])) {
+                marks.set(pairs.leftRows[i], LeftMarks.MATCHED);
+            } else if (!marks.isMarked(pairs.leftRows[i])) {
+                pairs.right.setMatched(pairs.rightRows[i]);
+            }
+        }
+    }
+
+    private void markPossible() {
+        Objects.requireNonNull(possible).apply(left, pairs);
+        marks.setAll(pairs, LeftMarks.POSSIBLE);
+        pairs.count = 0;
+    }
+
+    private void keepRightRows(boolean matched) {
+        int[] rows = pairs.rightRows;
+        int kept = 0;
+        for (int i = 0; i < pairs.count; i++) {
+            rows[kept] = rows[i];
+            kept += pairs.right.isMatched(rows[i]) == matched ? 1 : 0;
+        }
+        pairs.count = kept;
+    }
+
+    /** A left row that is dropped early must neither leave a right row unmatched nor decide whether an error is raised. */
+    @Override
+    public void onOffer(int column, Sieve sieve) {
+        if (column < leftColumns.length && !kind.tracksRight() && (residual == null || !residual.canFail())) {
+            input.offer(leftColumns[column], sieve);
+        }
+    }
+
+    @Override
+    public void close() {
+        method.close();
+    }
+}

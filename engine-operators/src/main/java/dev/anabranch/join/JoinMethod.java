@@ -1,0 +1,32 @@
+package dev.anabranch.join;
+
+import dev.anabranch.operator.Step;
+import dev.anabranch.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/** How one lane finds the pairs of rows that may match. It writes them to the {@link Pairs} that it was made with. */
+interface JoinMethod {
+    /** Works toward being ready for the first left row; returns the step to take, or null once it is. */
+    default @Nullable Step prepare() {
+        return null;
+    }
+
+    /** Whether no further left row can match. */
+    default boolean isExhausted() {
+        return false;
+    }
+
+    /** Begins on a batch of left rows, which has no more rows than a batch should. */
+    void start(Batch left);
+
+    /** Says that there are no more left rows. What it lists from now on are the right rows that it has not finished. */
+    default void end() {}
+
+    boolean hasMore();
+
+    /** Lists up to a batch of pairs, perhaps none, and returns null; or else returns what it has to wait for. */
+    @Nullable
+    Step list();
+
+    default void close() {}
+}

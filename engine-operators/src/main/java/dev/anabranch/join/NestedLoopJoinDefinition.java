@@ -1,0 +1,39 @@
+package dev.anabranch.join;
+
+import dev.anabranch.operator.Layout;
+import dev.anabranch.operator.Need;
+import dev.anabranch.operator.OperatorContext;
+import dev.anabranch.operator.OperatorDefinition;
+import dev.anabranch.operator.OperatorFactory;
+import java.util.List;
+import java.util.Set;
+
+/** A join without keys. It stores its right input, and each lane pairs its left rows with all of that. */
+public record NestedLoopJoinDefinition(JoinSpec spec) implements JoinDefinition {
+    @Override
+    public String name() {
+        return spec.kind().describe("nested-loop join");
+    }
+
+    @Override
+    public Need need(int input) {
+        return input == 0 ? Need.anyLane() : Need.anyLane().whole();
+    }
+
+    /** Pairs come right row by right row. The planner may also swap the inputs, so only a scalar keeps an order. */
+    @Override
+    public Layout gives(List<Layout> inputs) {
+        Layout carried = spec.carry(inputs.get(0));
+        return spec.kind() == JoinKind.SCALAR ? carried : carried.sortedBy(List.of());
+    }
+
+    @Override
+    public OperatorDefinition prunedTo(Set<String> wanted) {
+        return new NestedLoopJoinDefinition(spec.keeping(wanted));
+    }
+
+    @Override
+    public OperatorFactory start(OperatorContext context) {
+        return new JoinTable(context, spec);
+    }
+}

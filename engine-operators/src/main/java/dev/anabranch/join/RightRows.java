@@ -1,0 +1,15 @@
+package dev.anabranch.join;
+
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.BatchBuffer;
+import dev.anabranch.vector.Selector;
+
+/** Rows of a join's right side, and which of them have matched. */
+sealed interface RightRows permits StoredRows, BatchRows {
+    /** Some columns of the first of these rows, at least one, either copied to the buffer or seen through the selector. */
+    Batch read(int[] columns, int[] rows, int count, BatchBuffer buffer, Selector selector);
+
+    boolean isMatched(int row);
+
+    void setMatched(int row);
+}

@@ -1,0 +1,117 @@
+package dev.anabranch.join;
+
+import static dev.anabranch.JoinKeys.on;
+import static dev.anabranch.expression.Expressions.col;
+import static dev.anabranch.support.CheckedEngine.row;
+
+import dev.anabranch.JoinKeys;
+import dev.anabranch.Plan;
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.NumberSource;
+import dev.anabranch.support.PlainSql;
+import dev.anabranch.support.SampleTable;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Every kind of join by every method, checked against plain loops. */
+class JoinKindsTest extends EngineFixture {
+    private static SampleTable table(String key, int rows, int step) {
+        Random random = new Random(rows);
+        Schema schema = Schema.of(Column.nullable(key, Type.INT), Column.notNull(key + "id", Type.INT));
+        return SampleTable.of(schema, rows, i -> row(i % 7 == 6 ? null : (Object) (random.nextInt(12) * step), i));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"30, 20, 1", "20, 30, 100003", "30, 5, 1", "0, 9, 1", "9, 0, 1"})
+    void everyMethodGivesEveryKind(int leftRows, int rightRows, int step) {
+        SampleTable a = table("a", leftRows, step);
+        SampleTable b = table("b", rightRows, step);
+        for (JoinKeys keys : List.of(on("a", "b"), on("a", "b").byMerge(), on(col("a").eq(col("b"))))) {
+            check(a, b, keys, (l, r) -> true);
+            check(a, b, keys.where(col("aid").lt(col("bid"))), (l, r) -> l < r);
+        }
+    }
+
+    private void check(SampleTable a, SampleTable b, JoinKeys keys, BiFunction<Integer, Integer, Boolean> residual) {
+        List<List<Object>> pairs = new ArrayList<>();
+        List<List<Object>> marked = new ArrayList<>();
+        Set<List<Object>> matched = new HashSet<>();
+        Set<List<Object>> found = new HashSet<>();
+        for (List<Object> l : a.rows()) {
+            boolean might = false;
+            for (List<Object> r : b.rows()) {
+                boolean counts = residual.apply((Integer) l.get(1), (Integer) r.get(1));
+                might |= counts && (l.get(0) == null || r.get(0) == null);
+                if (counts && l.get(0) != null && l.get(0).equals(r.get(0))) {
+                    pairs.add(row(l.get(0), l.get(1), r.get(0), r.get(1)));
+                    matched.add(l);
+                    found.add(r);
+                }
+            }
+            marked.add(row(l.get(0), l.get(1), might && !matched.contains(l) ? null : (Object) matched.contains(l)));
+        }
+        List<List<Object>> lone =
+                a.rows().stream().filter(l -> !matched.contains(l)).toList();
+        List<List<Object>> lost =
+                b.rows().stream().filter(r -> !found.contains(r)).toList();
+        List<List<Object>> left =
+                lone.stream().map(l -> row(l.get(0), l.get(1), null, null)).toList();
+        List<List<Object>> right =
+                lost.stream().map(r -> row(null, null, r.get(0), r.get(1))).toList();
+        Plan x = a.scan();
+        Plan y = b.scan();
+        assertRows(x.join(y, keys), pairs);
+        assertRows(
+                x.leftJoin(y, keys),
+                Stream.concat(pairs.stream(), left.stream()).toList());
+        assertRows(
+                x.rightJoin(y, keys),
+                Stream.concat(pairs.stream(), right.stream()).toList());
+        List<List<Object>> full =
+                Stream.of(pairs, left, right).flatMap(List::stream).toList();
+        assertRows(x.fullJoin(y, keys), full);
+        assertRows(x.fullJoin(y, keys).filter(col("bid").isNull()), left);
+        assertRows(x.leftJoin(y, keys).filter(col("bid").isNull()), left);
+        assertRows(x.semiJoin(y, keys), List.copyOf(matched));
+        assertRows(x.antiJoin(y, keys), lone);
+        assertRows(x.rightSemiJoin(y, keys), List.copyOf(found));
+        assertRows(x.rightAntiJoin(y, keys), lost);
+        assertRows(x.existsJoin(y, keys, "m").filter(col("m").not()).select("a", "aid"), lone);
+        if (!x.join(y, keys).explain().contains("merge join")) {
+            assertRows(x.markJoin(y, keys, "m"), marked);
+            assertRows(
+                    x.notIn(y, keys),
+                    marked.stream()
+                            .filter(m -> Objects.equals(m.get(2), false))
+                            .map(m -> m.subList(0, 2))
+                            .toList());
+        }
+    }
+
+    @Test
+    void aScalarIsNullForNoRowAndAnErrorForSeveral() {
+        Plan one = NumberSource.scan(1, 1).rename("n", "m");
+        assertRows(one.withScalar(NumberSource.scan(1, 1)), List.of(row(0L, 0L)));
+        assertRows(one.withScalar(NumberSource.scan(1, 0)), List.of(row(0L, null)));
+        assertFails(ErrorCategory.TOO_MANY_ROWS, () -> checked.rows(one.withScalar(NumberSource.scan(2, 1))));
+    }
+
+    @Test
+    void lanesShareOutManyUnmatchedRows() {
+        Plan plan = NumberSource.scan(4, 100).rightAntiJoin(NumberSource.scan(4, 25_000), on("n", "n"));
+        PlainSql.assertSameRows("lanes", checked.rows(plan, lanes(4)), NumberSource.rows(400, 100_000));
+    }
+}
