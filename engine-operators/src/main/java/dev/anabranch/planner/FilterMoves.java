@@ -1,8 +1,6 @@
 package dev.anabranch.planner;
 
 import dev.anabranch.aggregate.AggregateDefinition;
-import dev.anabranch.expression.Call;
-import dev.anabranch.expression.Cast;
 import dev.anabranch.expression.ColumnRef;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.NamedExpression;
@@ -21,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Moves the parts of a filter one level down, below the operators for which that gives the same rows. */
 final class FilterMoves {
@@ -40,8 +37,7 @@ final class FilterMoves {
                 boolean moves = !columns.isEmpty()
                         && sources.keySet().containsAll(columns)
                         && !Binder.bind(part, below.schema()).canFail();
-                Expression moved = moves ? renamed(part, sources) : null;
-                (moved == null ? rest : moving).add(moved == null ? part : moved);
+                (moves ? moving : rest).add(moves ? renamed(part, sources) : part);
             }
             inputs.set(i, filtered(inputs.get(i), moving));
             staying = rest;
@@ -68,7 +64,8 @@ final class FilterMoves {
                     sources.put(output.name(), column.name());
                 }
             }
-        } else if (definition instanceof AggregateDefinition aggregate) {
+        } else if (definition instanceof AggregateDefinition aggregate
+                && aggregate.standingGroups().isEmpty()) {
             // A condition could tell the two zeros apart, which share a group.
             aggregate.keys().stream()
                     .filter(key -> !schema.column(key).type().isDouble())
@@ -91,24 +88,14 @@ final class FilterMoves {
         return sources;
     }
 
-    /** The expression over other names, or null if it cannot be rebuilt. */
-    private static @Nullable Expression renamed(Expression expression, Map<String, String> names) {
+    private static Expression renamed(Expression expression, Map<String, String> names) {
         if (expression.columns().stream().allMatch(name -> name.equals(names.get(name)))) {
             return expression;
         } else if (expression instanceof ColumnRef column) {
             return new ColumnRef(Objects.requireNonNull(names.get(column.name())));
         }
-        List<Expression> operands = new ArrayList<>();
-        for (Expression operand : expression.operands()) {
-            Expression renamed = renamed(operand, names);
-            if (renamed == null) {
-                return null;
-            }
-            operands.add(renamed);
-        }
-        if (expression instanceof Cast cast) {
-            return operands.get(0).cast(cast.type());
-        }
-        return expression instanceof Call call ? call.withOperands(operands) : null;
+        return expression.withOperands(expression.operands().stream()
+                .map(operand -> renamed(operand, names))
+                .toList());
     }
 }
