@@ -110,9 +110,7 @@ final class PushDown {
         List<Expression> kept = new ArrayList<>();
         for (Expression part : filter.condition().conjuncts()) {
             TableSource.FilterSupport support =
-                    Binder.bind(part, scan.columns()).canFail()
-                            ? TableSource.FilterSupport.NONE
-                            : scan.source().supports(part);
+                    Binder.bind(part, scan.columns()).canFail() ? TableSource.FilterSupport.NONE : scan.supports(part);
             if (support != TableSource.FilterSupport.NONE) {
                 passed.add(part);
             }

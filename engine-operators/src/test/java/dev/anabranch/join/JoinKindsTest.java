@@ -7,6 +7,7 @@ import static dev.anabranch.support.CheckedEngine.row;
 import dev.anabranch.JoinKeys;
 import dev.anabranch.Plan;
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.source.TableIndex;
 import dev.anabranch.support.EngineFixture;
 import dev.anabranch.support.NumberSource;
 import dev.anabranch.support.PlainSql;
@@ -14,6 +15,8 @@ import dev.anabranch.support.SampleTable;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
+import dev.anabranch.vector.Row;
+import dev.anabranch.vector.RowWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -113,5 +116,45 @@ class JoinKindsTest extends EngineFixture {
     void lanesShareOutManyUnmatchedRows() {
         Plan plan = NumberSource.scan(4, 100).rightAntiJoin(NumberSource.scan(4, 25_000), on("n", "n"));
         PlainSql.assertSameRows("lanes", checked.rows(plan, lanes(4)), NumberSource.rows(400, 100_000));
+    }
+
+    @Test
+    void looksKeysUpInAnIndex() {
+        TableIndex index = new TableIndex() {
+            @Override
+            public Schema schema() {
+                return Schema.of(Column.notNull("n", Type.INT), Column.notNull("v", Type.BIGINT));
+            }
+
+            @Override
+            public List<String> keys() {
+                return List.of("n");
+            }
+
+            @Override
+            public Cursor open() {
+                return new Cursor() {
+                    private long remaining;
+
+                    @Override
+                    public void seek(Row key) {
+                        remaining = key.getLong("n");
+                    }
+
+                    @Override
+                    public boolean next(RowWriter row) {
+                        row.setLong(1, remaining);
+                        return remaining-- > 0;
+                    }
+                };
+            }
+        };
+        Plan keys = NumberSource.scan(1, 3);
+        assertRows(keys.join(index, on("n", "n")), List.of(row(1L, 1L), row(2L, 2L), row(2L, 1L)));
+        assertRows(
+                keys.leftJoin(index, on("n", "n").where(col("v").gt(1))),
+                List.of(row(0L, null), row(1L, null), row(2L, 2L)));
+        assertRows(keys.semiJoin(index, on("n", "n")), NumberSource.rows(1, 3));
+        assertRows(keys.antiJoin(index, on("n", "n")), NumberSource.rows(0, 1));
     }
 }
