@@ -57,7 +57,7 @@ final class Join implements Operator {
         kind = spec.kind();
         batchRows = context.batchRows();
         Schema schema = context.inputSchema(0);
-        output = new JoinOutput(spec, schema, right);
+        output = new JoinOutput(spec, schema, right, context.outputSchema());
         residual = spec.residual() == null
                 ? null
                 : new PairFilter(spec.residual(), schema, right, context.fuseAfterRows());

@@ -7,6 +7,7 @@ import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Vector;
 import dev.anabranch.vector.VectorBuffer;
 import java.util.List;
+import java.util.Set;
 
 /** Makes the batches that one lane of a join gives, each valid until the next call. */
 final class JoinOutput {
@@ -17,10 +18,11 @@ final class JoinOutput {
     private final VectorBuffer markColumn = new VectorBuffer(Type.BOOLEAN);
     private int[] rows = Scratch.NO_INTS;
 
-    JoinOutput(JoinSpec spec, Schema left, Schema right) {
+    JoinOutput(JoinSpec spec, Schema left, Schema right, Schema output) {
         this.spec = spec;
         Schema leftGiven = spec.left(left);
-        Schema rightGiven = spec.right(right);
+        // A method may hold the right's columns in another order, such as keys first.
+        Schema rightGiven = output.retain(Set.copyOf(spec.right(right).names()));
         reader = new PairReader(left, leftGiven, right, rightGiven);
         leftNulls = nulls(spec.kind().padsLeft() ? leftGiven.types() : List.of());
         rightNulls = nulls(spec.kind().padsRight() ? rightGiven.types() : List.of());
