@@ -37,7 +37,9 @@ record ColumnRange(int column, long min, long max) {
 
     private static Optional<Long> narrowConstant(Term term) {
         return Program.fold(term)
-                .filter(value -> !value.isNull(0) && value.storage().form().bits() <= Integer.SIZE)
+                .filter(value -> !value.type().isBytes()
+                        && !value.isNull(0)
+                        && value.storage().form().bits() <= Integer.SIZE)
                 .map(value -> value.getLong(0));
     }
 

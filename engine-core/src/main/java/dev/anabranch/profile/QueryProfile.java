@@ -7,7 +7,8 @@ import java.util.Locale;
 import java.util.StringJoiner;
 
 /** A snapshot of a query. Its text is the plan with each node's figures, leaving out those that are zero. */
-public record QueryProfile(State state, Duration elapsed, long peakMemoryBytes, NodeProfile root) {
+public record QueryProfile(
+        State state, Duration elapsed, long peakMemoryBytes, NodeProfile root, List<PipelineProfile> pipelines) {
     /** Where a query stands. */
     public enum State {
         RUNNING,

@@ -58,7 +58,14 @@ public final class Lane implements LaneHandle {
         parking.beginSlice();
         Step outcome = task.runSlice(startNanos, sliceNanos);
         if (outcome instanceof Step.Await await) {
-            return !group.waits.park(this, await.until());
+            try {
+                return !group.waits.park(this, await.until());
+            } catch (Throwable failure) {
+                // The lane may be parked already, so only a wake-up can say who queues it.
+                task.fail(failure);
+                wake();
+                return false;
+            }
         } else if (outcome == Step.Status.DONE) {
             task.afterEnd();
             return false;

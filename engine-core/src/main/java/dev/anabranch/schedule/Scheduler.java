@@ -84,19 +84,28 @@ public final class Scheduler implements AutoCloseable {
         }
     }
 
-    /** Runs lanes until none is runnable, and then sleeps once. */
+    /** Runs lanes until none is runnable, and then sleeps once; or until the time is up. */
     private void runLanes(BooleanSupplier done, Sleeper sleeper, long mostNanos) {
         runsLanes.set(true);
         sleeper.reset();
         try {
+            long since = clock.getAsLong();
+            boolean isOverdue = false;
             Lane lane = done.getAsBoolean() ? null : next(null, false, 0, sleeper);
             while (lane != null) {
                 long start = clock.getAsLong();
                 boolean again = lane.run(start, sliceNanos);
-                boolean leaving = done.getAsBoolean() || Thread.currentThread().isInterrupted();
-                lane = next(lane, again, clock.getAsLong() - start, leaving ? null : sleeper);
+                long now = clock.getAsLong();
+                isOverdue = now - since >= mostNanos;
+                boolean leaving = isOverdue
+                        || done.getAsBoolean()
+                        || Thread.currentThread().isInterrupted();
+                lane = next(lane, again, now - start, leaving ? null : sleeper);
             }
-            if (!done.getAsBoolean() && !Thread.currentThread().isInterrupted() && !whenIdle.getAsBoolean()) {
+            if (!isOverdue
+                    && !done.getAsBoolean()
+                    && !Thread.currentThread().isInterrupted()
+                    && !whenIdle.getAsBoolean()) {
                 sleeper.sleep(mostNanos, true);
             }
         } finally {

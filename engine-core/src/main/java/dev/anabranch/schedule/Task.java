@@ -7,6 +7,9 @@ public interface Task {
     /** Works until the slice is over, and returns {@link Step#YIELD}, {@link Step#DONE} or a wait. Never throws. */
     Step runSlice(long startNanos, long sliceNanos);
 
+    /** Fails the lane's query with what a host's wait threw outside a slice. */
+    void fail(Throwable failure);
+
     /** Makes the next slice close the lane. Called from any thread. */
     void dismiss();
 

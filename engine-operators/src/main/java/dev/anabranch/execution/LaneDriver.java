@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class LaneDriver implements Task {
     final int number;
     final int laneCount;
+    final AtomicLong busyNanos = new AtomicLong();
     private final QueryRun query;
     private final Stage stage;
     private final NodeRun sink;
@@ -120,6 +122,7 @@ final class LaneDriver implements Task {
             long before = now;
             now = query.resources.clock().getAsLong();
             (spilled != null ? spilled : node).figures.addBusy(now - before);
+            busyNanos.setRelease(busyNanos.getPlain() + now - before);
             if (step instanceof Step.Await) {
                 return step;
             } else if (current != null && now - startNanos >= sliceNanos) {
@@ -245,6 +248,11 @@ final class LaneDriver implements Task {
         if (outcome instanceof Step.Await await) {
             await.until().begin(lane);
         }
+    }
+
+    @Override
+    public void fail(Throwable failure) {
+        query.fail(sink, failure);
     }
 
     @Override

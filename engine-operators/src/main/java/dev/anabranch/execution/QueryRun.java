@@ -10,6 +10,7 @@ import dev.anabranch.operator.LaneHandle;
 import dev.anabranch.operator.WaitReason;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.planner.PlanNode;
+import dev.anabranch.profile.PipelineProfile;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.schedule.Lane;
 import dev.anabranch.schedule.LaneGroup;
@@ -28,6 +29,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,6 +56,7 @@ public final class QueryRun {
     private final AtomicInteger holds = new AtomicInteger(1);
 
     private final Queue<Sleeper> closers = new ConcurrentLinkedQueue<>();
+    private final Queue<Supplier<PipelineProfile>> pipelines = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Throwable failure;
     private boolean cancelled;
     private boolean outcomeIsFinal;
@@ -107,6 +110,14 @@ public final class QueryRun {
         holds.addAndGet(stage.size());
         running.addAll(stage);
         stage.forEach(Lane::start);
+    }
+
+    /** Has the profile show a pipeline, whose lanes add their time to these counts. */
+    void track(NodeRun sink, List<AtomicLong> busyNanos) {
+        int sinkId = sink.plan.id();
+        pipelines.add(() -> new PipelineProfile(
+                sinkId,
+                busyNanos.stream().map(nanos -> Duration.ofNanos(nanos.get())).toList()));
     }
 
     void laneEnded(Lane lane) {
@@ -248,7 +259,12 @@ public final class QueryRun {
                     : outcomeIsFinal ? QueryProfile.State.FINISHED : QueryProfile.State.RUNNING;
             elapsed = (outcomeIsFinal ? endNanos : resources.clock().getAsLong()) - startNanos;
         }
-        return new QueryProfile(state, Duration.ofNanos(elapsed), memory.peakBytes(), result.profile());
+        return new QueryProfile(
+                state,
+                Duration.ofNanos(elapsed),
+                memory.peakBytes(),
+                result.profile(),
+                pipelines.stream().map(Supplier::get).toList());
     }
 
     /** Who waits for whom, a line per lane. */

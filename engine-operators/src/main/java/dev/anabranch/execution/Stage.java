@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
 /**
@@ -94,9 +95,13 @@ final class Stage {
         NodeRun top = end.inputs.get(input);
         int count = laneCount(top);
         List<Lane> made = new ArrayList<>();
+        List<AtomicLong> busyNanos = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            made.add(new LaneDriver(query, this, end, input, i, count).lane());
+            LaneDriver driver = new LaneDriver(query, this, end, input, i, count);
+            made.add(driver.lane());
+            busyNanos.add(driver.busyNanos);
         }
+        query.track(end, busyNanos);
         lanes.addAll(made);
         connect(top, made);
         return made;
