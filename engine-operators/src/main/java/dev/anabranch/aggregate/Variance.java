@@ -14,6 +14,9 @@ record Variance(boolean ofSample, boolean takesRoot) implements AggregateFunctio
     private static final int MEAN = 1;
     private static final int SQUARES = 2;
 
+    /** The first value, from which the mean is measured, so that it keeps the digits in which values differ. */
+    private static final int ORIGIN = 3;
+
     @Override
     public String name() {
         return (takesRoot ? "stddev" : "var") + (ofSample ? "_samp" : "_pop");
@@ -31,25 +34,28 @@ record Variance(boolean ofSample, boolean takesRoot) implements AggregateFunctio
 
     @Override
     public int stateWords() {
-        return 3;
+        return 4;
     }
 
     @Override
     public void add(long[] state, int at, Vector values, int row) {
         double value = values.getDouble(row);
         // An infinity or a NaN has no defined distance even from itself.
-        combine(state, at, 1, value, Double.isFinite(value) ? 0 : Double.NaN);
+        combine(state, at, 1, value, 0, Double.isFinite(value) ? 0 : Double.NaN);
     }
 
     @Override
     public void merge(long[] state, int at, long[] other) {
-        combine(state, at, other[COUNT], read(other, MEAN), read(other, SQUARES));
+        combine(state, at, other[COUNT], read(other, ORIGIN), read(other, MEAN), read(other, SQUARES));
     }
 
-    private static void combine(long[] state, int at, long count, double mean, double squares) {
+    private static void combine(long[] state, int at, long count, double origin, double mean, double squares) {
         long before = state[at + COUNT];
         double weight = (double) count / (double) (before + count);
-        double distance = mean - read(state, at + MEAN);
+        if (before == 0) {
+            state[at + ORIGIN] = Double.doubleToRawLongBits(origin);
+        }
+        double distance = (origin - read(state, at + ORIGIN)) + (mean - read(state, at + MEAN));
         state[at + COUNT] = before + count;
         // Once a distance overflows the spread is infinite whatever the mean, which must only stay finite.
         increase(state, at + MEAN, Double.isFinite(distance) ? distance * weight : 0);
