@@ -135,7 +135,7 @@
             <properties>
               <!-- A hang fails its test instead of stalling the build. -->
               <configurationParameters>
-                junit.jupiter.execution.timeout.default = 120 s
+                junit.jupiter.execution.timeout.default = 60 s
                 junit.jupiter.execution.timeout.thread.mode.default = SEPARATE_THREAD
               </configurationParameters>
             </properties>

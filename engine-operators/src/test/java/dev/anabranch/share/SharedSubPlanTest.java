@@ -30,13 +30,17 @@ class SharedSubPlanTest {
     private static final int SPLITS = 20;
     private static final long ROWS = 20_000;
 
-    private final GeneratedSource source = new GeneratedSource(
-            SCHEMA,
-            SPLITS,
-            ROWS / SPLITS,
-            (index, row) -> row.setLong(0, index).set(1, "row number " + index),
-            asc("id"));
+    private final GeneratedSource source = source(ROWS);
     private final Plan even = Plan.scan(source).filter(col("id").mod(2).eq(0));
+
+    private static GeneratedSource source(long rows) {
+        return new GeneratedSource(
+                SCHEMA,
+                SPLITS,
+                rows / SPLITS,
+                (index, row) -> row.setLong(0, index).set(1, "row number " + index),
+                asc("id"));
+    }
 
     private static QueryOptions lanes(int count) {
         return QueryOptions.defaults().withForcedLanes(count).withBatchRows(100).withChannelDepth(1);
@@ -116,11 +120,12 @@ class SharedSubPlanTest {
 
     @Test
     void spillsWhenMemoryIsShortAndIsReadTwiceFromDisk() {
-        Plan one = even.aggregate(max("text").as("text"), count().as("first"));
-        Plan plan = one.join(even.aggregate(max("text").as("text"), sum("id").as("second")), on("text", "text"));
+        Plan large = Plan.scan(source(10 * ROWS)).filter(col("id").mod(2).eq(0));
+        Plan one = large.aggregate(max("text").as("text"), count().as("first"));
+        Plan plan = one.join(large.aggregate(max("text").as("text"), sum("id").as("second")), on("text", "text"));
         try (CheckedEngine engine = CheckedEngine.withWorkers(2)) {
-            CheckedEngine.Result result = engine.run(plan, lanes(2).withMemoryLimit(128 << 10));
-            assertThat(result.rows()).containsExactly(row("row number 9998", 10_000L, 99_990_000L));
+            CheckedEngine.Result result = engine.run(plan, lanes(2).withMemoryLimit(1 << 20));
+            assertThat(result.rows()).containsExactly(row("row number 99998", 100_000L, 9_999_900_000L));
             assertThat(result.profile().spilledPages()).isPositive();
         }
     }
