@@ -44,7 +44,8 @@ final class Demo {
     boolean run() {
         double scale = options.scale(TPCH_SCALE);
         try (Engine engine = options.newEngine()) {
-            for (Workload query : options.select(TpchQueries.all(new TpchData(scale), options.seed()))) {
+            for (Workload query :
+                    options.select(TpchQueries.all(new TpchData(scale), options.seed()), List.of("q1", "q3", "q6"))) {
                 show(
                         "TPC-H " + query.name().toUpperCase(Locale.ROOT) + " at scale " + scale,
                         query,

@@ -1,11 +1,9 @@
 package dev.anabranch.bench;
 
+import dev.anabranch.bench.differential.Differential;
 import dev.anabranch.bench.exchange.ExchangeComparison;
 import dev.anabranch.bench.harness.Options;
-import dev.anabranch.bench.peer.SideBySide;
 import dev.anabranch.bench.simulate.Simulation;
-import dev.anabranch.bench.tpch.TpchData;
-import dev.anabranch.bench.tpch.TpchQueries;
 import java.io.PrintStream;
 import java.util.List;
 
@@ -14,11 +12,13 @@ public final class Main {
     private static final String USAGE = """
             usage: engine-bench/run COMMAND [OPTIONS]
 
-              demo                a short tour with results and profiles
-              compare tpch        TPC-H queries as plans, beside DuckDB
-              compare exchange    exchanges alone
-              simulate --runs N   random plans under seeded schedules and faults
-              jmh [JMH OPTIONS]   the same workloads under JMH
+              demo                    a short tour with results and profiles
+              compare tpch            the 22 TPC-H queries as plans, beside DuckDB
+              compare skew            workloads with skewed keys, beside DuckDB
+              compare exchange        exchanges alone
+              simulate --runs N       random plans under seeded schedules and faults
+              differential --runs N   random plans and data against DuckDB
+              jmh [JMH OPTIONS]       the same workloads under JMH
 
             options: --only a,b  --scale N  --seed N  --workers N  --lanes N
             """;
@@ -45,10 +45,9 @@ public final class Main {
             case "demo" -> new Demo(options, out).run();
             case "simulate" -> new Simulation(options, out).run();
             case "compare exchange" -> ExchangeComparison.run(options, out);
-            case "compare tpch" -> {
-                TpchData data = new TpchData(options.scale(1));
-                yield new SideBySide(options, out).run(options.select(TpchQueries.all(data, options.seed())));
-            }
+            case "compare tpch" -> Comparisons.tpch(options, out);
+            case "compare skew" -> Comparisons.skew(options, out);
+            case "differential" -> new Differential(options, out).run();
             default -> throw new Options.UsageException("there is no command \"" + options.command() + "\"");
         };
     }

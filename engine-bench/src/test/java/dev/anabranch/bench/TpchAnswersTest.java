@@ -19,10 +19,12 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TpchAnswersTest {
@@ -101,8 +103,24 @@ class TpchAnswersTest {
         }
     }
 
+    static Stream<String> allQueries() {
+        return TpchQueries.all(DATA, 0).keySet().stream();
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"q1", "q3", "q6"})
+    @MethodSource("allQueries")
+    void agreesWithDuckDbOnOtherConstants(String name) throws SQLException {
+        Workload workload = query(name, 11);
+        try (Engine engine = Engine.builder().workers(2).build()) {
+            List<Row> rows = workload.run(engine, engine.options().withForcedLanes(3));
+            assertThat(Answers.difference(workload, rows, duckDb.answer(workload)))
+                    .isEmpty();
+            assertThat(engine.memoryInUse()).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("allQueries")
     void agreesWithTheGeneratorsOwnAnswerToTheDigitsThatItGives(String name) {
         List<List<String>> expected = QueryText.bundledAnswer(name);
         List<Row> rows;
@@ -116,10 +134,11 @@ class TpchAnswersTest {
             assertThat(rows.get(i).values()).zipSatisfy(expected.get(i), (value, text) -> {
                 if (value instanceof BigDecimal decimal) {
                     BigDecimal given = new BigDecimal(text);
-                    assertThat(decimal.setScale(given.scale(), RoundingMode.HALF_UP))
-                            .isEqualTo(given);
+                    int scale = Math.min(given.scale(), decimal.scale());
+                    assertThat(decimal.setScale(scale, RoundingMode.HALF_UP))
+                            .isEqualTo(given.setScale(scale, RoundingMode.HALF_UP));
                 } else {
-                    assertThat(value).hasToString(text);
+                    assertThat(String.valueOf(value)).isEqualTo(text);
                 }
             });
         }

@@ -3,7 +3,6 @@ package dev.anabranch.bench.harness;
 import dev.anabranch.Engine;
 import dev.anabranch.QueryOptions;
 import dev.anabranch.error.Limits;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,19 +80,22 @@ public final class Options {
 
     /** Those of the named things that {@code --only} lists, or all. */
     public <T> List<T> select(Map<String, Supplier<T>> named) {
+        return select(named, List.copyOf(named.keySet()));
+    }
+
+    /** Those of the named things that {@code --only} lists, or else these. */
+    public <T> List<T> select(Map<String, Supplier<T>> named, List<String> otherwise) {
         String only = values.get("--only");
-        List<T> selected = new ArrayList<>();
-        for (String name : only == null ? List.copyOf(named.keySet()) : List.of(only.split(",", -1))) {
+        List<String> names = only == null ? otherwise : List.of(only.split(",", -1));
+        for (String name : names) {
             if (!named.containsKey(name)) {
                 throw new UsageException("there is no workload \"" + name + "\"; there are " + named.keySet());
             }
         }
-        named.forEach((name, make) -> {
-            if (only == null || List.of(only.split(",", -1)).contains(name)) {
-                selected.add(make.get());
-            }
-        });
-        return selected;
+        return named.entrySet().stream()
+                .filter(each -> names.contains(each.getKey()))
+                .map(each -> each.getValue().get())
+                .toList();
     }
 
     private Optional<Integer> count(String name, int most) {

@@ -51,14 +51,19 @@ public final class Timing {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         for (int spell = 0; spell < MOST_SPELLS; spell++) {
             long compiledBefore = compiler.getTotalCompilationTime();
-            long start = System.nanoTime();
-            do {
-                contestant.run();
-            } while (System.nanoTime() - start < SPELL.toNanos());
+            repeat(contestant, SPELL);
             if (compiler.getTotalCompilationTime() - compiledBefore < QUIET_SHARE * (double) SPELL.toMillis()) {
                 return;
             }
         }
+    }
+
+    /** Runs something at least once, and until this much time has passed. */
+    public static void repeat(Contestant contestant, Duration time) throws Exception {
+        long start = System.nanoTime();
+        do {
+            contestant.run();
+        } while (System.nanoTime() - start < time.toNanos());
     }
 
     public static double percentile(double[] values, double fraction) {

@@ -5,6 +5,7 @@ import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.bench.skew.ForcedShapes;
 import dev.anabranch.bench.skew.SkewData;
+import dev.anabranch.bench.skew.SkewQueries;
 import dev.anabranch.bench.tpch.TpchData;
 import dev.anabranch.bench.tpch.TpchQueries;
 import dev.anabranch.vector.Row;
@@ -25,7 +26,8 @@ import org.openjdk.jmh.annotations.*;
 @Fork(1)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls the set-up.
 public class WorkloadBenchmark {
-    @Param({"q1", "q3", "q6", "ordered-export", "hot-key-merge"})
+    /** Any TPC-H query, skew workload, or forced shape. */
+    @Param({"q1", "q3", "q6", "zipf-join", "skewed-sort", "ordered-export", "forced-ordered-export"})
     public String workload;
 
     @Param("1")
@@ -57,7 +59,9 @@ public class WorkloadBenchmark {
         Options options = Options.parse(words);
         Map<String, Supplier<Workload>> all =
                 new LinkedHashMap<>(TpchQueries.all(new TpchData(options.scale(1)), options.seed()));
-        all.putAll(ForcedShapes.all(new SkewData(options.scale(1), options.seed())));
+        SkewData skewed = new SkewData(options.scale(1), options.seed());
+        all.putAll(SkewQueries.all(skewed));
+        ForcedShapes.all(skewed).forEach((name, shape) -> all.put("forced-" + name, shape));
         chosen = options.select(all).get(0);
         engine = options.newEngine();
     }

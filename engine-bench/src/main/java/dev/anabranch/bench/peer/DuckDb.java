@@ -10,12 +10,14 @@ import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Vector;
 import java.math.BigDecimal;
+import java.sql.Blob;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -42,6 +44,8 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
+    private static final int ROWS_WORTH_MENTIONING = 100_000;
+
     private final DuckDBConnection connection;
     private final Map<Copy, Connection> sessions = new EnumMap<>(Copy.class);
     private final Set<String> loaded = new HashSet<>();
@@ -62,7 +66,9 @@ public final class DuckDb implements AutoCloseable {
         if (!loaded.add(table.name())) {
             return;
         }
-        System.err.println("loading " + table.name() + " into DuckDB");
+        if (table.rowCount().orElseThrow() >= ROWS_WORTH_MENTIONING) {
+            System.err.println("loading " + table.name() + " into DuckDB");
+        }
         Schema schema = table.schema();
         String name = quote(table.name());
         String columns = schema.columns().stream()
@@ -123,12 +129,19 @@ public final class DuckDb implements AutoCloseable {
             while (result.next()) {
                 List<@Nullable Object> row = new ArrayList<>();
                 for (int column = 1; column <= columns; column++) {
-                    row.add(result.getObject(column));
+                    row.add(asOurs(result.getObject(column)));
                 }
                 rows.add(row);
             }
         }
         return rows;
+    }
+
+    private static @Nullable Object asOurs(@Nullable Object value) throws SQLException {
+        if (value instanceof Blob blob) {
+            return blob.length() == 0 ? new byte[0] : blob.getBytes(1, (int) blob.length());
+        }
+        return value instanceof Timestamp time ? time.toLocalDateTime() : value;
     }
 
     /** Loads a workload's tables and gives its answer. */

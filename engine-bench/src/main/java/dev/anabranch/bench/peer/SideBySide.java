@@ -2,91 +2,109 @@ package dev.anabranch.bench.peer;
 
 import dev.anabranch.Engine;
 import dev.anabranch.bench.harness.Checks;
-import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.harness.Timing;
 import dev.anabranch.bench.harness.Workload;
+import dev.anabranch.table.MemoryTable;
 import dev.anabranch.vector.Row;
 import java.io.PrintStream;
 import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Times workloads on both engines, turn by turn. DuckDB gets the faster of its two copies of the tables. */
-public final class SideBySide {
-    private static final int ROUNDS = 51;
+public final class SideBySide implements AutoCloseable {
+    /** Native code has only caches to warm. */
+    private static final Duration PEER_WARM_UP = Duration.ofMillis(500);
 
-    private final Options options;
+    private static final double MILLIS_TIMED = 8_000;
+    private static final int FEWEST_ROUNDS = 5;
+    private static final int MOST_ROUNDS = 51;
+
+    private final Engine engine;
+    private final DuckDb peer;
     private final PrintStream out;
+    private final Checks checks;
 
-    public SideBySide(Options options, PrintStream out) {
-        this.options = options;
+    public SideBySide(Engine engine, int threads, PrintStream out, Checks checks) throws SQLException {
+        this.engine = engine;
         this.out = out;
+        this.checks = checks;
+        peer = new DuckDb(threads);
     }
 
-    /** Returns whether every answer was right. */
-    public boolean run(List<Workload> workloads) throws Exception {
-        boolean right;
-        Checks checks = new Checks();
-        double[] speedUps = new double[workloads.size()];
-        try (Engine engine = options.newEngine();
-                DuckDb peer = new DuckDb(options.workers())) {
-            List<List<List<@Nullable Object>>> answers = new ArrayList<>();
-            for (Workload workload : workloads) {
-                answers.add(peer.answer(workload));
+    public static double geomean(double[] values) {
+        return Math.exp(Arrays.stream(values).map(Math::log).average().orElseThrow());
+    }
+
+    /** The speed-up on each workload's one next execution. */
+    public double[] timeOnce(List<Workload> workloads) throws Exception {
+        return time(workloads, "first run, ms", contestants -> Timing.mediansWithoutWarmUp(1, contestants));
+    }
+
+    /** Each workload's speed-up after warming up. */
+    public double[] timeWarm(List<Workload> workloads) throws Exception {
+        return time(workloads, "median ms", contestants -> {
+            Timing.repeat(contestants[1], PEER_WARM_UP);
+            Timing.repeat(contestants[2], PEER_WARM_UP);
+            Timing.warmUp(contestants[0]);
+            double round =
+                    Arrays.stream(Timing.mediansWithoutWarmUp(1, contestants)).sum();
+            return Timing.mediansWithoutWarmUp(
+                    (int) Math.max(FEWEST_ROUNDS, Math.min(MOST_ROUNDS, MILLIS_TIMED / round)), contestants);
+        });
+    }
+
+    private interface Method {
+        /** The times of our run, and of the peer's on its plain and its compressed tables. */
+        double[] time(Timing.Contestant[] contestants) throws Exception;
+    }
+
+    private double[] time(List<Workload> workloads, String title, Method method) throws Exception {
+        for (Workload workload : workloads) {
+            for (MemoryTable table : workload.tables()) {
+                peer.load(table);
             }
+        }
+        out.printf(Locale.ROOT, "%-16s %12s %12s %12s %9s%n", title, "Anabranch", "DuckDB", "compressed", "speed-up");
+        double[] speedUps = new double[workloads.size()];
+        for (int i = 0; i < speedUps.length; i++) {
+            double[] millis = time(workloads.get(i), method);
+            speedUps[i] = Math.min(millis[1], millis[2]) / millis[0];
             out.printf(
                     Locale.ROOT,
-                    "%-16s %12s %12s %12s %9s%n",
-                    "median ms",
-                    "Anabranch",
-                    "DuckDB",
-                    "compressed",
-                    "speed-up");
-            for (int i = 0; i < workloads.size(); i++) {
-                Workload workload = workloads.get(i);
-                // Every run's answer is kept and checked afterwards, since cold and hot runs use different loops.
-                Set<List<Row>> ours = new HashSet<>();
-                double[] millis = time(workload, engine, peer, ours);
-                speedUps[i] = Math.min(millis[1], millis[2]) / millis[0];
-                out.printf(
-                        Locale.ROOT,
-                        "%-16s %12.2f %12.2f %12.2f %9.2f%n",
-                        workload.name(),
-                        millis[0],
-                        millis[1],
-                        millis[2],
-                        speedUps[i]);
-                Answers.check(workload, ours, answers.get(i), checks);
-            }
-            right = checks.report(engine, out);
+                    "%-16s %12.2f %12.2f %12.2f %9.2f%n",
+                    workloads.get(i).name(),
+                    millis[0],
+                    millis[1],
+                    millis[2],
+                    speedUps[i]);
         }
-        double geomean =
-                Math.exp(Arrays.stream(speedUps).map(Math::log).average().orElseThrow());
-        out.printf(
-                Locale.ROOT,
-                "geomean=%.2f worst=%.2f%n",
-                geomean,
-                Arrays.stream(speedUps).min().orElseThrow());
-        return right;
+        out.println();
+        return speedUps;
     }
 
-    private static double[] time(Workload workload, Engine engine, DuckDb peer, Set<List<Row>> distinctAnswers)
-            throws Exception {
+    /** Every run's answer is kept and checked afterwards, since cold and hot runs use different loops. */
+    private double[] time(Workload workload, Method method) throws Exception {
         List<List<Row>> answers = new ArrayList<>();
         try (PreparedStatement plain = peer.prepare(workload.sql(), DuckDb.Copy.PLAIN);
                 PreparedStatement compressed = peer.prepare(workload.sql(), DuckDb.Copy.COMPRESSED)) {
-            double[] millis = Timing.medians(
-                    ROUNDS,
-                    () -> answers.add(workload.run(engine, engine.options())),
-                    () -> DuckDb.run(plain),
-                    () -> DuckDb.run(compressed));
-            distinctAnswers.addAll(answers);
+            double[] millis = method.time(new Timing.Contestant[] {
+                () -> answers.add(workload.run(engine, engine.options())),
+                () -> DuckDb.run(plain),
+                () -> DuckDb.run(compressed)
+            });
+            Answers.check(workload, new HashSet<>(answers), DuckDb.run(plain), checks);
             return millis;
         }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        peer.close();
     }
 }

@@ -4,6 +4,7 @@ import static dev.anabranch.expression.Expressions.col;
 
 import dev.anabranch.JoinKeys;
 import dev.anabranch.Plan;
+import dev.anabranch.bench.harness.Dice;
 import dev.anabranch.bench.simulate.Twins.Spread;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;

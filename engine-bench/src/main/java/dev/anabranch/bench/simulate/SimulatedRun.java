@@ -4,6 +4,7 @@ import dev.anabranch.Engine;
 import dev.anabranch.Plan;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
+import dev.anabranch.bench.harness.Dice;
 import dev.anabranch.bench.simulate.Verdict.Kind;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.memory.MemoryAccount;

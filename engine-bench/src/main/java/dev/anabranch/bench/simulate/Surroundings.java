@@ -2,6 +2,7 @@ package dev.anabranch.bench.simulate;
 
 import dev.anabranch.Engine;
 import dev.anabranch.Query;
+import dev.anabranch.bench.harness.Dice;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.anabranch.bench.simulate;
 
+import dev.anabranch.bench.harness.Dice;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;

@@ -12,6 +12,7 @@ import dev.anabranch.exchange.Exchange;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 
 /**
@@ -31,14 +32,19 @@ public final class ForcedShapes {
     public static Map<String, Supplier<Workload>> all(SkewData data) {
         Map<String, Supplier<Workload>> shapes = new LinkedHashMap<>();
         shapes.put("ordered-export", () -> orderedExport(data, JOIN_LANES));
-        shapes.put("hot-key-merge", () -> hotKeyMerge(data, JOIN_LANES));
+        shapes.put("hot-key-merge", () -> hotKeyMerge(data, (left, right) -> numberedJoin(left, right, JOIN_LANES)));
         return shapes;
     }
 
-    /** Wide rows. */
     public static Workload orderedExport(SkewData data, int joinLanes) {
+        return orderedExport(data, (left, right) -> numberedJoin(left, right, joinLanes));
+    }
+
+    /** Wide rows, joined and numbered in the given way. */
+    static Workload orderedExport(SkewData data, BinaryOperator<Plan> numberedJoin) {
         Plan customers = Plan.scan(data.customers()).rename("notes", "customer_notes");
-        Plan plan = numberedJoin(Plan.scan(data.orders()), customers, joinLanes)
+        Plan plan = numberedJoin
+                .apply(Plan.scan(data.orders()), customers)
                 .aggregate(
                         max("n").as("last"),
                         max("notes").as("notes"),
@@ -51,8 +57,9 @@ public final class ForcedShapes {
     }
 
     /** One key with most of the rows. */
-    public static Workload hotKeyMerge(SkewData data, int joinLanes) {
-        Plan plan = numberedJoin(Plan.scan(data.ledger()), Plan.scan(data.customers()), joinLanes)
+    static Workload hotKeyMerge(SkewData data, BinaryOperator<Plan> numberedJoin) {
+        Plan plan = numberedJoin
+                .apply(Plan.scan(data.ledger()), Plan.scan(data.customers()))
                 .aggregate(max("n").as("last"), sum("amount").as("amount"));
         String sql = """
                 SELECT max(n), sum(amount)

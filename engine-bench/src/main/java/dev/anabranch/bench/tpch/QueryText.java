@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,20 +16,18 @@ import java.util.stream.Collectors;
 public final class QueryText {
     private QueryText() {}
 
-    /** A query's SQL, with each of some pieces of text replaced: old and new in turn. */
-    static String sql(String query, String... replacements) {
-        String text = resource(query + ".sql");
-        Map<String, String> newText = new LinkedHashMap<>();
-        for (int i = 0; i < replacements.length; i += 2) {
-            if (!text.contains(replacements[i])) {
-                throw new IllegalStateException(query + " does not contain " + replacements[i]);
+    /** A query's SQL on one line, with some pieces of text replaced. */
+    static String sql(String query, Map<String, String> edits) {
+        String text = resource(query + ".sql").replaceAll("--.*", "").replaceAll("\\s+", " ");
+        for (String old : edits.keySet()) {
+            if (!text.contains(old)) {
+                throw new IllegalStateException(query + " does not contain " + old);
             }
-            newText.put(replacements[i], replacements[i + 1]);
         }
-        String anyOld = newText.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|"));
+        String anyOld = edits.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|"));
         return Pattern.compile(anyOld)
                 .matcher(text)
-                .replaceAll(old -> Matcher.quoteReplacement(newText.get(old.group())));
+                .replaceAll(old -> Matcher.quoteReplacement(edits.get(old.group())));
     }
 
     /** The rows that a query gives at scale 0.01 with the specification's validation constants, as text. */

@@ -31,6 +31,10 @@ public final class TpchData {
         this.settings = settings;
     }
 
+    double scale() {
+        return scale;
+    }
+
     public MemoryTable table(String name) {
         return tables.computeIfAbsent(name, unused -> generate(TpchTable.getTable(name)));
     }

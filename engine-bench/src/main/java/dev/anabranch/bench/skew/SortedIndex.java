@@ -1,0 +1,68 @@
+package dev.anabranch.bench.skew;
+
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.SplitReader;
+import dev.anabranch.source.TableIndex;
+import dev.anabranch.table.MemoryTable;
+import dev.anabranch.type.Schema;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Row;
+import dev.anabranch.vector.RowWriter;
+import java.util.Arrays;
+import java.util.List;
+
+/** A host's index on a table of distinct, rising BIGINT keys and one BIGINT value, found by binary search. */
+final class SortedIndex implements TableIndex {
+    private final Schema schema;
+    private final long[] keys;
+    private final long[] values;
+
+    SortedIndex(MemoryTable table) {
+        schema = table.schema();
+        keys = new long[(int) table.rowCount().orElseThrow()];
+        values = new long[keys.length];
+        int at = 0;
+        for (Split split : table.splits(new ScanRequest(schema, schema, List.of(), keys.length))) {
+            try (SplitReader reader = split.open()) {
+                for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+                    batch.column(0).readLongs(null, 0, batch.rowCount(), keys, at);
+                    batch.column(1).readLongs(null, 0, batch.rowCount(), values, at);
+                    at += batch.rowCount();
+                }
+            }
+        }
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public List<String> keys() {
+        return schema.names().subList(0, 1);
+    }
+
+    @Override
+    public Cursor open() {
+        return new Cursor() {
+            private int found = -1;
+
+            @Override
+            public void seek(Row key) {
+                found = Arrays.binarySearch(keys, key.getLong(schema.column(0).name()));
+            }
+
+            @Override
+            public boolean next(RowWriter row) {
+                if (found < 0) {
+                    return false;
+                }
+                row.setLong(0, keys[found]).setLong(1, values[found]);
+                found = -1;
+                return true;
+            }
+        };
+    }
+}
