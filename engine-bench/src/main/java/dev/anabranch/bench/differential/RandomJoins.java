@@ -37,7 +37,7 @@ final class RandomJoins {
         RandomScalars.Scalar residual = pairs.isEmpty() || dice.oneIn(3)
                 ? new RandomScalars(dice, left.schema().plus(right.schema().columns())).condition()
                 : null;
-        JoinKeys keys = residual == null ? null : JoinKeys.on(residual.expression());
+        JoinKeys keys = null;
         List<String> equalities = new ArrayList<>(List.of("true"));
         for (List<String> pair : pairs) {
             boolean nullSafe = dice.oneIn(4);
@@ -47,6 +47,9 @@ final class RandomJoins {
                     ? nullSafe ? JoinKeys.onNullSafe(a, b) : JoinKeys.on(a, b)
                     : nullSafe ? keys.andNullSafe(a, b) : keys.and(a, b);
             equalities.add("(" + a + (nullSafe ? " IS NOT DISTINCT FROM " : " = ") + b + ")");
+        }
+        if (residual != null) {
+            keys = keys == null ? JoinKeys.on(residual.expression()) : keys.where(residual.expression());
         }
         JoinKeys byHash = Objects.requireNonNull(keys);
         JoinKeys on = !pairs.isEmpty() && dice.oneIn(3) ? byHash.byMerge() : byHash;
