@@ -229,9 +229,13 @@ final class RandomPlans {
     }
 
     private static Twins mergeJoinAsPlaced(Twins left, Twins right) {
-        return join(left, right, (a, b) -> a.mergeJoin(b, ON_KEY))
-                .promising(
-                        left.isInOneLane() && right.isInOneLane() ? Spread.ONE_LANE : Spread.ANYWHERE, BY_KEY, false);
+        BinaryOperator<Plan> byMerge = (a, b) -> a.mergeJoin(b, ON_KEY);
+        if (!left.isInOneLane() || !right.isInOneLane()) {
+            return join(left, right, byMerge).promising(Spread.ANYWHERE, BY_KEY, false);
+        }
+        // An ordered input is one stream only to what asks for one, which a join does not.
+        return join(left.through(Exchange.gather()), right.through(Exchange.gather()), byMerge)
+                .promising(Spread.ONE_LANE, BY_KEY, false);
     }
 
     private static Twins join(Twins left, Twins right, BinaryOperator<Plan> method) {
