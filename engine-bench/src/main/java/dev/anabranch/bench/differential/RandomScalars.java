@@ -135,7 +135,8 @@ final class RandomScalars {
             case 9 -> unary("%s IS NULL", Expression::isNull, a);
             case 10 -> new Scalar(text.expression.like(pattern), text.sql + " LIKE '" + pattern + "'");
             case 11 -> binary("contains(%s, %s)", Expressions::contains, text, leaf(Type.VARCHAR));
-            case 12 -> binary("starts_with(%s, %s)", Expressions::startsWith, text, leaf(Type.VARCHAR));
+            // DuckDB's own starts_with lets a NULL through a filter if the prefix is an empty literal.
+            case 12 -> binary("left(%1$s, length(%2$s)) = %2$s", Expressions::startsWith, text, leaf(Type.VARCHAR));
             default ->
                 new Scalar(
                         a.expression.in(list.stream().map(Scalar::expression).toList()),
