@@ -14,6 +14,7 @@ import dev.anabranch.source.Split;
 import dev.anabranch.source.TableSource;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
+import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +37,9 @@ public record ScanDefinition(
     /** A lane is worth starting for about this many rows. */
     private static final long ROWS_PER_LANE = 32_768;
 
+    /** A row with text is about this many times the work of one without. */
+    private static final int COST_OF_TEXT = 4;
+
     public static ScanDefinition of(TableSource source) {
         Schema schema = source.schema();
         schema.indexesOf(SortKey.columnsOf(source.order()));
@@ -43,8 +47,9 @@ public record ScanDefinition(
     }
 
     /** How many lanes are worth starting to read this many rows. */
-    public static int lanesFor(long rowCount) {
-        return (int) Math.min(Integer.MAX_VALUE, rowCount / ROWS_PER_LANE);
+    public static int lanesFor(long rowCount, Schema columns) {
+        boolean hasText = columns.types().stream().anyMatch(Type::isBytes);
+        return (int) Math.min(Integer.MAX_VALUE, rowCount / (hasText ? ROWS_PER_LANE / COST_OF_TEXT : ROWS_PER_LANE));
     }
 
     /** A condition with parameters is offered to the source only once they have values, so the engine tests it too. */
@@ -125,7 +130,7 @@ public record ScanDefinition(
 
             @Override
             public int usefulLanes() {
-                return Math.min(splits.size(), lanesFor(source.rowCount().orElse(Long.MAX_VALUE)));
+                return Math.min(splits.size(), lanesFor(source.rowCount().orElse(Long.MAX_VALUE), columns));
             }
         };
     }

@@ -27,7 +27,7 @@ final class SharedUse implements OperatorFactory {
 
     @Override
     public int usefulLanes() {
-        return ScanDefinition.lanesFor(rows.rowCount());
+        return ScanDefinition.lanesFor(rows.rowCount(), rows.schema());
     }
 
     @Override

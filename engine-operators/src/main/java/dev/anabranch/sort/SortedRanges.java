@@ -113,7 +113,7 @@ public final class SortedRanges {
     }
 
     public int usefulLanes() {
-        return ScanDefinition.lanesFor(store.rowCount());
+        return ScanDefinition.lanesFor(store.rowCount(), store.layout().schema());
     }
 
     /** Once every sink has finished, the work that must be done before there are ranges. */

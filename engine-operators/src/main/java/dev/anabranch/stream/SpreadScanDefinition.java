@@ -37,8 +37,8 @@ public record SpreadScanDefinition(ScanDefinition scan, boolean spreadsUnknownSi
     @Override
     public OperatorFactory start(OperatorContext context) {
         OperatorFactory plain = scan.start(context);
-        int worthwhile =
-                ScanDefinition.lanesFor(scan.source().rowCount().orElse(spreadsUnknownSize ? Long.MAX_VALUE : 0));
+        int worthwhile = ScanDefinition.lanesFor(
+                scan.source().rowCount().orElse(spreadsUnknownSize ? Long.MAX_VALUE : 0), scan.columns());
         return worthwhile > 1 && plain.usefulLanes() == 1 ? new SharedScan(context, plain, worthwhile) : plain;
     }
 }
