@@ -86,10 +86,15 @@ public final class RowOrder {
 
     /** Compares two rows whose prefixes are known. */
     public int compare(long aPrefix, Batch a, int aRow, long bPrefix, Batch b, int bRow) {
+        return compare(aPrefix, a, aRow, this, bPrefix, b, bRow);
+    }
+
+    /** The same, for a second row whose keys lie where {@code bOrder} says. */
+    public int compare(long aPrefix, Batch a, int aRow, RowOrder bOrder, long bPrefix, Batch b, int bRow) {
         if (aPrefix != bPrefix) {
             return aPrefix < bPrefix ? -1 : 1;
         }
-        return settles(aPrefix) ? 0 : compare(a, aRow, this, b, bRow);
+        return settles(aPrefix) ? 0 : compare(a, aRow, bOrder, b, bRow);
     }
 
     /** Compares a row with one whose keys lie where {@code bOrder} says. NULLs tie with each other. */

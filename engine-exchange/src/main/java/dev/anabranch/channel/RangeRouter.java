@@ -70,9 +70,6 @@ final class RangeRouter implements Router {
     }
 
     private int compare(Batch batch, int row, int bound) {
-        int byPrefix = Long.compare(prefixes[row], boundPrefixes[bound]);
-        return byPrefix != 0 || order.settles(prefixes[row])
-                ? byPrefix
-                : order.compare(batch, row, boundOrder, bounds, bound);
+        return order.compare(prefixes[row], batch, row, boundOrder, boundPrefixes[bound], bounds, bound);
     }
 }

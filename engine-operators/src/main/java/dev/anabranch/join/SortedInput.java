@@ -39,10 +39,7 @@ final class SortedInput {
 
     /** Compares one of its rows with a row of the other input, or a copy of one. */
     int compare(int at, long otherPrefix, RowOrder otherOrder, Batch other, int otherRow) {
-        if (prefixes[at] != otherPrefix) {
-            return prefixes[at] < otherPrefix ? -1 : 1;
-        }
-        return order.settles(otherPrefix) ? 0 : order.compare(batch, at, otherOrder, other, otherRow);
+        return order.compare(prefixes[at], batch, at, otherOrder, otherPrefix, other, otherRow);
     }
 
     /** The end of the rows from the current one on that equal the given row, within this batch and a count. */
