@@ -31,6 +31,7 @@ final class LaneDriver implements Task {
     private final NodeRun sink;
     private final int sinkInput;
     private final Lane lane;
+    private final LaneMemory memory;
 
     /** The sink first, and each node before its inputs. */
     private final List<LaneNode> nodes = new ArrayList<>();
@@ -39,8 +40,6 @@ final class LaneDriver implements Task {
     private final Deque<LaneNode> draining = new ArrayDeque<>(0);
 
     private @Nullable LaneNode current;
-    private boolean holdsSpillable;
-    private boolean hasWaitedForMemory;
     private volatile boolean dismissed;
 
     LaneDriver(QueryRun query, Stage stage, NodeRun sink, int sinkInput, int number, int laneCount) {
@@ -51,6 +50,7 @@ final class LaneDriver implements Task {
         this.number = number;
         this.laneCount = laneCount;
         lane = query.lanes.newLane(this);
+        memory = new LaneMemory(query, lane, nodes);
     }
 
     Lane lane() {
@@ -74,7 +74,7 @@ final class LaneDriver implements Task {
             query.fail(current == null ? sink : current.run, failure);
         }
         nodes.forEach(this::closeOperator);
-        reportSpillable(false);
+        memory.reportSpillable(false);
         nodes.clear();
         current = null;
         return Step.DONE;
@@ -112,8 +112,8 @@ final class LaneDriver implements Task {
     private Step work(long startNanos, long sliceNanos) {
         long now = startNanos;
         for (LaneNode node = current; node != null && !isStopping(); node = current) {
-            LaneNode spilled = query.memory.isShort() ? spillLargest() : null;
-            Step step = spilled != null ? Step.YIELD : waitForMemory();
+            LaneNode spilled = memory.spillIfShort();
+            Step step = spilled != null ? Step.YIELD : memory.waitForHolders();
             if (step == null) {
                 step = Objects.requireNonNull(node.operator).step();
                 follow(node, step);
@@ -196,47 +196,6 @@ final class LaneDriver implements Task {
         }
     }
 
-    private @Nullable LaneNode largestHolder() {
-        LaneNode largest = null;
-        long most = 0;
-        for (int i = 0; i < nodes.size(); i++) {
-            Operator operator = nodes.get(i).operator;
-            long bytes = operator == null ? 0 : operator.spillableBytes();
-            if (bytes > most) {
-                largest = nodes.get(i);
-                most = bytes;
-            }
-        }
-        return largest;
-    }
-
-    private @Nullable LaneNode spillLargest() {
-        LaneNode holder = largestHolder();
-        if (holder != null) {
-            query.attempt(holder.run, Objects.requireNonNull(holder.operator)::spill);
-        }
-        return holder;
-    }
-
-    /** While memory is short, a lane with nothing to spill lets a holder have a turn before each of its steps. */
-    private @Nullable Step waitForMemory() {
-        if (hasWaitedForMemory || !query.memory.isShort()) {
-            hasWaitedForMemory = false;
-            return null;
-        }
-        reportSpillable(false);
-        Step wait = query.resources.spillRequests().askHolders();
-        hasWaitedForMemory = wait != null;
-        return wait;
-    }
-
-    private void reportSpillable(boolean holds) {
-        if (holds || holdsSpillable) {
-            holdsSpillable = holds;
-            query.resources.spillRequests().report(lane, query.memory, holds);
-        }
-    }
-
     private void pause(Step outcome) {
         for (int i = 0; i < nodes.size(); i++) {
             Operator operator = nodes.get(i).operator;
@@ -244,7 +203,7 @@ final class LaneDriver implements Task {
                 operator.pause();
             }
         }
-        reportSpillable(largestHolder() != null);
+        memory.pause();
         if (outcome instanceof Step.Await await) {
             await.until().begin(lane);
         }
