@@ -15,6 +15,7 @@
     <module>engine-core</module>
     <module>engine-exchange</module>
     <module>engine-operators</module>
+    <module>engine-calcite</module>
     <module>engine-bench</module>
   </modules>
 
@@ -45,6 +46,16 @@
         <groupId>dev.anabranch</groupId>
         <artifactId>engine-operators</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.anabranch</groupId>
+        <artifactId>engine-calcite</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.calcite</groupId>
+        <artifactId>calcite-core</artifactId>
+        <version>1.42.0</version>
       </dependency>
       <dependency>
         <groupId>org.jctools</groupId>
