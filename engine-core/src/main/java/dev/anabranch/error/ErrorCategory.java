@@ -20,6 +20,8 @@ public enum ErrorCategory {
     OUT_OF_MEMORY,
     /** A spill file could not be written or read back, or the disk quota was reached. */
     SPILL_FAILED,
+    /** The engine has as many running and queued queries as it admits; the query may be tried again later. */
+    OVERLOADED,
     /** The query or its engine was closed, or the reading thread was interrupted. */
     CANCELLED,
     /** The query ran past its deadline. */
