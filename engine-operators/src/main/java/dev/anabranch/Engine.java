@@ -1,5 +1,10 @@
 package dev.anabranch;
 
+import dev.anabranch.execution.Admission;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
+import dev.anabranch.schedule.Threads;
+import dev.anabranch.schedule.Workers;
 import dev.anabranch.error.Limits;
 import dev.anabranch.execution.EngineResources;
 import dev.anabranch.execution.QueryRun;
@@ -8,7 +13,6 @@ import dev.anabranch.execution.SpillRequests;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.planner.Parameters;
-import dev.anabranch.schedule.RunQueue;
 import dev.anabranch.schedule.Scheduler;
 import dev.anabranch.spill.SpillDevice;
 import dev.anabranch.spill.SpillSpace;
@@ -44,14 +48,26 @@ public final class Engine implements AutoCloseable {
         workers = builder.workers;
         defaults = builder.defaults;
         random = builder.seed == null ? new SplittableRandom() : new SplittableRandom(builder.seed);
-        RunQueue queue = builder.laneChooser == null ? RunQueue.fair() : RunQueue.chosenBy(builder.laneChooser);
+        Scheduler scheduler = new Scheduler(builder.clock, builder.sliceNanos, builder.laneChooser);
+        scheduler.setFair(builder.isFair);
+        scheduler.setShortQueryRows(builder.shortQueryRows);
         resources = new EngineResources(
-                new Scheduler(workers, queue, builder.clock, builder.sliceNanos, builder.whenIdle),
+                scheduler,
+                new Workers(scheduler, workers, builder.whenIdle),
+                new Threads(builder.threadFactory, builder.blockingThreads),
+                new Admission(builder.mostRunning, builder.mostQueued),
+                builder.startsSmallQueriesInline && workers > 0,
                 MemoryAccount.budget(builder.memoryBudget),
                 new SpillSpace(
                         builder.spillDevices, Math.max(1, Math.min(MAX_SPILL_FILES, workers)), builder.diskQuota),
                 builder.clock,
                 new SpillRequests());
+        try {
+            resources.workers().start(resources.threads(), builder.executor);
+        } catch (RuntimeException | Error failure) {
+            close();
+            throw failure;
+        }
     }
 
     public static Builder builder() {
@@ -77,7 +93,8 @@ public final class Engine implements AutoCloseable {
 
     /**
      * Starts a query, with a Java value or null for each of the plan's {@linkplain Plan#parameters parameters}, and
-     * returns at once. Only a refusal of the plan or the values is thrown here; failures reach the reader.
+     * returns within about a millisecond. Only a refusal is thrown here, of the plan, of the values or because the engine
+     * is {@linkplain Builder#admission full}; failures reach the reader.
      */
     public Query start(Plan plan, Map<String, ? extends @Nullable Object> parameters, QueryOptions options) {
         RunSettings settings = options.toSettings(workers, Parameters.bind(plan.parameters(), parameters));
@@ -94,6 +111,16 @@ public final class Engine implements AutoCloseable {
         return new Query(run, planned, options.label());
     }
 
+    /** Switches {@linkplain Builder#fairScheduling fair scheduling} on or off, also for the queries that are running. */
+    public void setFairScheduling(boolean isOn) {
+        resources.scheduler().setFair(isOn);
+    }
+
+    /** Changes {@link Builder#shortQueryRows}, also for the queries that are running. */
+    public void setShortQueryRows(long rows) {
+        resources.scheduler().setShortQueryRows(QueryOptions.atLeast(0, rows, "the rows of a short query"));
+    }
+
     /** The memory that queries hold now. */
     public long memoryInUse() {
         return resources.memory().usedBytes();
@@ -104,7 +131,7 @@ public final class Engine implements AutoCloseable {
         return resources.spill().usedBytes();
     }
 
-    /** Cancels every query, and returns once they have been released and the workers have ended. */
+    /** Cancels every query, and returns once they have been released and the engine's threads have ended. */
     @Override
     public void close() {
         if (resources.scheduler().isInsideLane()) {
@@ -115,9 +142,11 @@ public final class Engine implements AutoCloseable {
             closed = true;
         }
         String why = "the engine was closed";
+        resources.workers().beginClosing();
         queries.forEach(query -> query.cancel(why));
         queries.forEach(query -> query.close(why));
-        resources.scheduler().close();
+        resources.workers().stop();
+        resources.threads().close();
         resources.spill().close();
         resources.memory().close();
     }
@@ -132,7 +161,15 @@ public final class Engine implements AutoCloseable {
         private long sliceNanos = TimeUnit.MILLISECONDS.toNanos(1);
         private LongSupplier clock = System::nanoTime;
         private @Nullable Long seed;
-        private @Nullable IntUnaryOperator laneChooser;
+        private IntUnaryOperator laneChooser = runnable -> 0;
+        private boolean isFair = true;
+        private long shortQueryRows = 100;
+        private int mostRunning = 4096;
+        private int mostQueued;
+        private @Nullable ThreadFactory threadFactory;
+        private @Nullable Executor executor;
+        private int blockingThreads = 16;
+        private boolean startsSmallQueriesInline = true;
         private BooleanSupplier whenIdle = () -> false;
 
         private Builder() {}
@@ -140,6 +177,62 @@ public final class Engine implements AutoCloseable {
         /** The number of daemon threads, one per core by default. With 0, a thread that reads a query does the work. */
         public Builder workers(int count) {
             workers = QueryOptions.between(0, Limits.LANES, count, "the number of workers");
+            return this;
+        }
+
+        /** Makes the engine's threads with the host's factory. By default they are daemons named {@code anabranch-*}. */
+        public Builder threadFactory(ThreadFactory factory) {
+            threadFactory = Objects.requireNonNull(factory);
+            return this;
+        }
+
+        /**
+         * Runs lanes on the host's executor instead of on threads of the engine's, as at most {@link #workers} tasks of a
+         * slice each. Threads that wait for queries must not take up all of it. The engine never shuts it down.
+         */
+        public Builder executor(Executor hostExecutor) {
+            executor = Objects.requireNonNull(hostExecutor);
+            return this;
+        }
+
+        /** The most threads for sources that block and for subscribers, 16 by default. They start when first needed. */
+        public Builder blockingThreads(int count) {
+            blockingThreads = (int) QueryOptions.atLeast(1, count, "the number of threads for blocking work");
+            return this;
+        }
+
+        /**
+         * Whether the thread that starts a query over few rows runs its first slice, which is the default and several
+         * times faster. Switch it off if sources and operators must only ever run on workers.
+         */
+        public Builder startSmallQueriesInline(boolean isOn) {
+            startsSmallQueriesInline = isOn;
+            return this;
+        }
+
+        /**
+         * Whether short and young queries go first and each query gets a share whatever its lanes, which is the default.
+         * Otherwise all lanes take equal turns.
+         */
+        public Builder fairScheduling(boolean isOn) {
+            isFair = isOn;
+            return this;
+        }
+
+        /** A query goes ahead of all others until it has read more rows than this, 100 by default, or run for 1 ms. */
+        public Builder shortQueryRows(long rows) {
+            shortQueryRows = QueryOptions.atLeast(0, rows, "the rows of a short query");
+            return this;
+        }
+
+        /**
+         * How many queries may run at once, and how many more may wait for a place; by default 4,096 and none. Beyond
+         * that {@code start} throws an {@code OVERLOADED} error. Queries over few rows always pass. A query keeps its
+         * place while its reader pauses, so one thread must not wait for a queued query while it leaves others unread.
+         */
+        public Builder admission(int running, int queued) {
+            mostRunning = (int) QueryOptions.atLeast(1, running, "the number of running queries");
+            mostQueued = (int) QueryOptions.atLeast(0, queued, "the number of queued queries");
             return this;
         }
 
@@ -199,6 +292,7 @@ public final class Engine implements AutoCloseable {
          */
         public Builder laneChooser(IntUnaryOperator chooser) {
             laneChooser = Objects.requireNonNull(chooser);
+            isFair = false;
             return this;
         }
 

@@ -1,5 +1,15 @@
 package dev.anabranch;
 
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.OptionalDouble;
+import dev.anabranch.execution.ResultSubscription;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import dev.anabranch.execution.QueryRun;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.profile.QueryProfile;
@@ -81,9 +91,57 @@ public final class Query implements AutoCloseable {
         return rows;
     }
 
+    /** The rows as a sequential stream. Closing it closes the query. */
+    public Stream<Row> stream() {
+        return StreamSupport.stream(
+                        Spliterators.spliteratorUnknownSize(rows().iterator(), Spliterator.ORDERED | Spliterator.NONNULL),
+                        false)
+                .onClose(this::close);
+    }
+
+    /**
+     * The rows for one subscriber, as it requests them. It is signalled on the engine's pool for blocking work, never on
+     * a worker. The query is closed after the last signal or a cancel.
+     */
+    public Flow.Publisher<Row> publisher() {
+        return publisherOf(this::rowsOf, null);
+    }
+
+    /** The same, with signals on the host's executor. */
+    public Flow.Publisher<Row> publisher(Executor executor) {
+        return publisherOf(this::rowsOf, Objects.requireNonNull(executor));
+    }
+
+    /** The same by column. A batch is valid only until {@code onNext} returns. */
+    public Flow.Publisher<Batch> batchPublisher(Executor executor) {
+        return publisherOf(batch -> List.of(batch).iterator(), Objects.requireNonNull(executor));
+    }
+
+    private Iterator<Row> rowsOf(Batch batch) {
+        Schema schema = schema();
+        return IntStream.range(0, batch.rowCount())
+                .mapToObj(row -> new Row(schema, batch, row))
+                .iterator();
+    }
+
+    private <T> Flow.Publisher<T> publisherOf(Function<Batch, Iterator<T>> items, @Nullable Executor executor) {
+        return subscriber -> {
+            Objects.requireNonNull(subscriber);
+            if (isBeingRead.getAndSet(true)) {
+                ResultSubscription.refuse(subscriber, readTwice());
+            } else {
+                ResultSubscription.subscribe(run, items, executor, subscriber);
+            }
+        };
+    }
+
+    private static IllegalStateException readTwice() {
+        return new IllegalStateException("a query's result can be read only once; start its plan again");
+    }
+
     private Iterator<Batch> batchIterator() {
         if (isBeingRead.getAndSet(true)) {
-            throw new IllegalStateException("a query's result can be read only once; start its plan again");
+            throw readTwice();
         }
         return new Iterator<>() {
             private @Nullable Batch fetched;
@@ -124,6 +182,29 @@ public final class Query implements AutoCloseable {
     /** Rows, time, memory and spill for each node so far. Any thread may ask at any time, also after closing. */
     public QueryProfile profile() {
         return run.profile();
+    }
+
+    /**
+     * How far the query has come, from 0 to 1, as an estimate that only rises. It is empty while a source does not give
+     * its {@code rowCount}. Any thread may ask.
+     */
+    public OptionalDouble progress() {
+        return run.progress();
+    }
+
+    /** How often the query could have run, but other work had every worker. Any thread may ask at any time. */
+    public long cpuWaits() {
+        return run.cpuWaits();
+    }
+
+    /** How long those waits have taken so far. */
+    public long cpuWaitNanos() {
+        return run.cpuWaitNanos();
+    }
+
+    /** Stops the query if it is still running, and returns at once. Its reader gets a {@code CANCELLED} error. */
+    public void cancel() {
+        run.cancel("the query was cancelled");
     }
 
     /** For each lane that has not ended, a line that says what it waits for and from whom. */

@@ -12,12 +12,16 @@ import org.jspecify.annotations.Nullable;
 public final class QueryOptions {
     private static final QueryOptions DEFAULTS = new QueryOptions();
 
+    private static final double MOST_WEIGHT = 1000;
+
     private int maxLanes;
     private boolean forceParallel;
     private int batchRows = 4096;
     private long fuseAfterRows = 2_000_000;
     private long memoryLimit = Long.MAX_VALUE;
     private @Nullable Duration deadline;
+    private double weight = 1;
+    private @Nullable Consumer<Runnable> sliceHook;
     private int pageBytes = 64 << 10;
     private int channelDepth = 4;
     private long overflowAllowance = 4 << 20;
@@ -43,6 +47,26 @@ public final class QueryOptions {
     /** Fails the query if it has not finished this long after its start. By default it may run for ever. */
     public QueryOptions withDeadline(Duration time) {
         return with(copy -> copy.deadline = Objects.requireNonNull(time));
+    }
+
+    /**
+     * The query's share of the workers beside queries that have used as much CPU: with 2 it gets twice as much. From
+     * 0.001 to 1,000, and 1 by default.
+     */
+    public QueryOptions withWeight(double share) {
+        if (!(share >= 1 / MOST_WEIGHT && share <= MOST_WEIGHT)) {
+            throw new IllegalArgumentException("a query's weight must be from 0.001 to 1000, not " + share);
+        }
+        return with(copy -> copy.weight = share);
+    }
+
+    /**
+     * Wraps each slice, and whatever else calls the host's code for this query, so that a transaction or logging
+     * context reaches whichever thread does the work. The hook must run its argument once, on the calling thread. What
+     * it throws fails the query.
+     */
+    public QueryOptions withSliceHook(Consumer<Runnable> aroundSlice) {
+        return with(copy -> copy.sliceHook = Objects.requireNonNull(aroundSlice));
     }
 
     /** The most memory that the query may hold; by default, the engine's whole budget. */
@@ -103,6 +127,8 @@ public final class QueryOptions {
                 fuseAfterRows,
                 memoryLimit,
                 deadline,
+                weight,
+                sliceHook,
                 pageBytes,
                 channelDepth,
                 overflowAllowance,
@@ -118,6 +144,8 @@ public final class QueryOptions {
         copy.fuseAfterRows = fuseAfterRows;
         copy.memoryLimit = memoryLimit;
         copy.deadline = deadline;
+        copy.weight = weight;
+        copy.sliceHook = sliceHook;
         copy.pageBytes = pageBytes;
         copy.channelDepth = channelDepth;
         copy.overflowAllowance = overflowAllowance;

@@ -1,6 +1,6 @@
 package dev.anabranch.operator;
 
-/** Why a lane is parked. */
+/** Why a lane is not getting on. The engine itself tells the last four, so no operator awaits them. */
 public enum WaitReason {
     /** A producer's channel is full. */
     CHANNEL_FULL,
@@ -14,5 +14,13 @@ public enum WaitReason {
     /** A source has no rows yet. */
     SOURCE,
     /** The host has not taken the rows that are ready. */
-    READER
+    READER,
+    /** The query is queued, since as many others run as the engine admits. */
+    ADMISSION,
+    /** A page is on its way to or from a spill file. The lane keeps its worker meanwhile. */
+    SPILL_IO,
+    /** The lane could run, and every worker is busy. */
+    WORKER,
+    /** A consumer has yet to get its first rows, which is harmless. */
+    START_UP
 }

@@ -1,23 +1,73 @@
 package dev.anabranch.schedule;
 
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.PriorityQueue;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-/** Runs the query that has had the least CPU since it became runnable; its lanes take turns. */
+import java.util.PriorityQueue;
+import java.util.Queue;
+/**
+ * Shares the workers between queries, however many lanes each has; {@code docs/scheduling.md} states the policy.
+ *
+ * <p>Short queries go first, oldest first. The others are stride scheduled: a slice moves its query's <em>pass</em> on
+ * by its time over the query's priority, and the lowest pass runs next. Passes may wrap, so only their differences mean
+ * anything.
+ */
 final class FairRunQueue implements RunQueue {
-    private final PriorityQueue<LaneGroup> groups = new PriorityQueue<>(
-            Comparator.<LaneGroup>comparingLong(group -> group.virtualNanos).thenComparingLong(group -> group.id));
+    /** A query that has used this much CPU is no longer short. */
+    private static final long SHORT_NANOS = 1_000_000;
 
-    /** Where a query that was not runnable rejoins, so that it cannot save up turns. */
-    private long virtualNow;
+    /** While longer queries wait, short ones get at most this many times their time. */
+    private static final int SHORT_TO_LONG = 9;
+
+    private static final long SHORT_BURST_NANOS = SHORT_TO_LONG * SHORT_NANOS;
+
+    /** After this much CPU a query's priority has fallen to a quarter. */
+    private static final double DECAY_NANOS = 10_000_000;
+
+    private static final double LOWEST_PRIORITY = 1.0 / 256;
+
+    /** Cutting a slice short costs its cache, so only a much higher priority does. */
+    private static final double DISPLACING_RATIO = 4;
+
+    private final Queue<LaneGroup> shortQueries = new PriorityQueue<>(Comparator.comparingLong(group -> group.id));
+    private final Queue<LaneGroup> longQueries = new PriorityQueue<>(
+            (a, b) -> a.pass != b.pass ? Long.signum(a.pass - b.pass) : Long.compare(a.id, b.id));
+    private long shortQueryRows;
+
+    /** The pass of the query that ran last. One that was not runnable rejoins there, so it cannot save up turns. */
+    private long pass;
+
+    /** The time that short queries have had while longer ones waited, and that those have not yet earned back. */
+    private long shortDebtNanos;
+
+    void setShortQueryRows(long rows) {
+        shortQueryRows = rows;
+        List<LaneGroup> queued = new ArrayList<>(shortQueries);
+        queued.addAll(longQueries);
+        shortQueries.clear();
+        longQueries.clear();
+        queued.forEach(this::insert);
+    }
+
+    private boolean isShort(LaneGroup group) {
+        return group.rowsRead <= shortQueryRows && group.cpuNanos < SHORT_NANOS;
+    }
+
+    private static double priority(LaneGroup group) {
+        double age = 1 + (double) group.cpuNanos / DECAY_NANOS;
+        return group.weight * Math.max(LOWEST_PRIORITY, 1 / (age * age));
+    }
 
     @Override
     public void add(Lane lane, boolean first) {
         LaneGroup group = lane.group;
         if (group.runnable.isEmpty()) {
-            group.virtualNanos = Math.max(group.virtualNanos, virtualNow);
-            groups.add(group);
+            if (!group.hasPass || group.pass - pass < 0) {
+                group.pass = pass;
+                group.hasPass = true;
+            }
+            insert(group);
         }
         if (first) {
             group.runnable.addFirst(lane);
@@ -26,32 +76,75 @@ final class FairRunQueue implements RunQueue {
         }
     }
 
+    private void insert(LaneGroup group) {
+        group.isQueuedAsShort = isShort(group);
+        (group.isQueuedAsShort ? shortQueries : longQueries).add(group);
+    }
+
+    private Queue<LaneGroup> nextClass() {
+        boolean hasHadItsShare = shortDebtNanos >= SHORT_BURST_NANOS && !longQueries.isEmpty();
+        return shortQueries.isEmpty() || hasHadItsShare ? longQueries : shortQueries;
+    }
+
     @Override
     public @Nullable Lane poll() {
-        if (groups.isEmpty()) {
+        Queue<LaneGroup> groups = nextClass();
+        LaneGroup group = groups.peek();
+        if (group == null) {
             return null;
         }
-        LaneGroup group = groups.element();
-        virtualNow = group.virtualNanos;
         Lane lane = group.runnable.removeFirst();
         if (group.runnable.isEmpty()) {
             groups.remove();
+        }
+        lane.runsAsShort = group.isQueuedAsShort;
+        if (lane.runsAsShort) {
+            lane.rowsAllowed = shortQueryRows - group.rowsRead;
+        } else if (group.pass - pass > 0) {
+            pass = group.pass;
         }
         return lane;
     }
 
     @Override
     public boolean isEmpty() {
-        return groups.isEmpty();
+        return shortQueries.isEmpty() && longQueries.isEmpty();
     }
 
     @Override
     public void charge(Lane lane, long nanos) {
         LaneGroup group = lane.group;
-        boolean wasQueued = !group.runnable.isEmpty() && groups.remove(group);
-        group.virtualNanos += Math.max(1, nanos);
-        if (wasQueued) {
-            groups.add(group);
+        if (!lane.runsAsShort) {
+            shortDebtNanos = Math.max(0, shortDebtNanos - SHORT_TO_LONG * nanos);
+        } else if (!longQueries.isEmpty()) {
+            shortDebtNanos += nanos;
         }
+        boolean isQueued = !group.runnable.isEmpty();
+        if (isQueued) {
+            (group.isQueuedAsShort ? shortQueries : longQueries).remove(group);
+        }
+        group.pass += Math.max(1, (long) ((double) nanos / priority(group)));
+        if (isQueued) {
+            insert(group);
+        }
+    }
+
+    @Override
+    public @Nullable Lane displacedBy(Lane added, List<Lane> running) {
+        LaneGroup group = added.group;
+        Queue<LaneGroup> next = nextClass();
+        if (group.isQueuedAsShort ? next != shortQueries : next.peek() != group) {
+            return null;
+        }
+        Lane lowest = null;
+        double bar = group.isQueuedAsShort ? Double.POSITIVE_INFINITY : priority(group) / DISPLACING_RATIO;
+        for (int i = 0; i < running.size(); i++) {
+            Lane lane = running.get(i);
+            if (!lane.runsAsShort && !lane.mustYield() && priority(lane.group) < bar) {
+                lowest = lane;
+                bar = priority(lane.group);
+            }
+        }
+        return lowest;
     }
 }

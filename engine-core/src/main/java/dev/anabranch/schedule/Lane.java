@@ -1,5 +1,6 @@
 package dev.anabranch.schedule;
 
+import java.util.concurrent.atomic.AtomicLong;
 import dev.anabranch.operator.LaneHandle;
 import dev.anabranch.operator.Step;
 import dev.anabranch.operator.Wait;
@@ -13,6 +14,13 @@ public final class Lane implements LaneHandle {
     final ParkState parking = new ParkState();
     final Task task;
     private final int number;
+
+    // Set by the run queue for one slice.
+    boolean runsAsShort;
+    long rowsAllowed = Long.MAX_VALUE;
+
+    private final AtomicLong unsettledRows = new AtomicLong();
+    private volatile boolean mustYield;
 
     // Guarded by the lock of the wait graph.
     boolean waitsForReader;
@@ -51,6 +59,30 @@ public final class Lane implements LaneHandle {
     public void dismiss() {
         task.dismiss();
         wake();
+    }
+
+    /** Whether the slice should end after this step, because another query is to go first. */
+    public boolean mustYield() {
+        return mustYield;
+    }
+
+    void preempt() {
+        mustYield = true;
+    }
+
+    /** Counts rows that the lane has read from a source. A slice that it got as short ends when it no longer is. */
+    public void countRowsRead(int rows) {
+        if (unsettledRows.addAndGet(rows) > rowsAllowed) {
+            mustYield = true;
+        }
+    }
+
+    /** Adds a slice to the query's figures, under the scheduler's lock. */
+    void settle(long nanos) {
+        group.cpuNanos += nanos;
+        group.rowsRead += unsettledRows.getAndSet(0);
+        rowsAllowed = Long.MAX_VALUE;
+        mustYield = false;
     }
 
     /** Runs one slice, and returns whether the lane should be queued again. */

@@ -2,42 +2,52 @@ package dev.anabranch.schedule;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.Deque;
+import java.util.function.IntUnaryOperator;
+import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-
-/** The workers and the queue of runnable lanes. With no workers, threads that wait for a query run the lanes. */
-public final class Scheduler implements AutoCloseable {
-    private final RunQueue queue;
-    private final LongSupplier clock;
-    private final long sliceNanos;
-    private final BooleanSupplier whenIdle;
-    private final List<Thread> workers = new ArrayList<>();
-    private final Deque<Sleeper> idle = new ArrayDeque<>();
+import java.util.Objects;
+import java.util.Queue;
+/**
+ * The queue of runnable lanes, and the loop in which a thread runs them slice by slice. {@link Workers} supplies the
+ * threads. Thread-safe.
+ */
+public final class Scheduler {
+    final LongSupplier clock;
+    final long sliceNanos;
+    private final FairRunQueue fair = new FairRunQueue();
+    private final RunQueue unfair;
+    private final List<Lane> running = new ArrayList<>();
+    private final Deque<Worker> idle = new ArrayDeque<>();
     private final ThreadLocal<Boolean> runsLanes = new ThreadLocal<>();
     private final AtomicLong groupIds = new AtomicLong();
-    private volatile boolean closed;
+    private RunQueue queue = fair;
 
-    /** {@code whenIdle} is asked, under no lock, by a thread that finds no runnable lane; true means look again. */
-    public Scheduler(int workerCount, RunQueue queue, LongSupplier clock, long sliceNanos, BooleanSupplier whenIdle) {
-        this.whenIdle = whenIdle;
-        this.queue = queue;
+    /** While scheduling is not fair, {@code chooser} picks the next of that many runnable lanes, oldest first. */
+    public Scheduler(LongSupplier clock, long sliceNanos, IntUnaryOperator chooser) {
         this.clock = clock;
         this.sliceNanos = sliceNanos;
-        for (int i = 0; i < workerCount; i++) {
-            Thread worker = new Thread(this::work, "anabranch-worker-" + i);
-            worker.setDaemon(true);
-            workers.add(worker);
+        unfair = new ChosenRunQueue(chooser);
+    }
+
+    public synchronized void setFair(boolean isFair) {
+        RunQueue before = queue;
+        queue = isFair ? fair : unfair;
+        while (before != queue && !before.isEmpty()) {
+            queue.add(Objects.requireNonNull(before.poll()), false);
         }
-        workers.forEach(Thread::start);
+    }
+
+    public synchronized void setShortQueryRows(long rows) {
+        fair.setShortQueryRows(rows);
     }
 
     /** {@code breaksDeadlocks} is false only to show that tests notice a hang. */
-    public LaneGroup newGroup(boolean breaksDeadlocks) {
-        return new LaneGroup(this, groupIds.getAndIncrement(), new WaitGraph(breaksDeadlocks));
+    public LaneGroup newGroup(double weight, boolean breaksDeadlocks) {
+        return new LaneGroup(this, groupIds.getAndIncrement(), weight, new WaitGraph(breaksDeadlocks));
     }
 
     /** Whether the calling thread is inside a lane, where waiting for a query could wait for itself. */
@@ -46,124 +56,155 @@ public final class Scheduler implements AutoCloseable {
     }
 
     /**
-     * Returns when {@code done} holds, and perhaps sooner: after an interrupt, or after sleeping for up to
-     * {@code mostNanos}. Whoever makes it hold signals the sleeper.
+     * Runs an action that starts a query's lanes, and then those lanes on this thread, for one slice in all. What is
+     * left goes to the workers. That spares a tiny query the waking of two threads, which costs more than it does.
      */
-    public void await(BooleanSupplier done, Sleeper sleeper, long mostNanos) {
-        if (workers.isEmpty()) {
-            runLanes(done, sleeper, mostNanos);
-        } else {
-            sleeper.reset();
-            if (!done.getAsBoolean()) {
-                // With a worker idle there is a core to spare, and a reader that parks for every packet is slow.
-                sleeper.sleep(mostNanos, hasIdleWorker());
-            }
-        }
-    }
-
-    private synchronized boolean hasIdleWorker() {
-        return !idle.isEmpty();
-    }
-
-    void enqueue(Lane lane, boolean first) {
-        Sleeper sleeper;
+    public void runHere(LaneGroup group, Runnable start) {
+        Queue<Lane> kept = new ArrayDeque<>();
         synchronized (this) {
-            queue.add(lane, first);
-            sleeper = idle.poll();
+            group.kept = kept;
         }
-        signal(sleeper);
-    }
-
-    private void work() {
-        Sleeper sleeper = new Sleeper();
-        BooleanSupplier isClosed = () -> closed;
-        while (!closed) {
-            // An interrupt left by a host's code would otherwise keep the worker from sleeping.
-            Thread.interrupted();
-            runLanes(isClosed, sleeper, Long.MAX_VALUE);
-        }
-    }
-
-    /** Runs lanes until none is runnable, and then sleeps once; or until the time is up. */
-    private void runLanes(BooleanSupplier done, Sleeper sleeper, long mostNanos) {
         runsLanes.set(true);
-        sleeper.reset();
         try {
+            start.run();
             long since = clock.getAsLong();
-            boolean isOverdue = false;
-            Lane lane = done.getAsBoolean() ? null : next(null, false, 0, sleeper);
-            while (lane != null) {
-                long start = clock.getAsLong();
-                boolean again = lane.run(start, sliceNanos);
-                long now = clock.getAsLong();
-                isOverdue = now - since >= mostNanos;
-                boolean leaving = isOverdue
-                        || done.getAsBoolean()
-                        || Thread.currentThread().isInterrupted();
-                lane = next(lane, again, now - start, leaving ? null : sleeper);
-            }
-            if (!isOverdue
-                    && !done.getAsBoolean()
-                    && !Thread.currentThread().isInterrupted()
-                    && !whenIdle.getAsBoolean()) {
-                sleeper.sleep(mostNanos, true);
+            long now = since;
+            for (Lane lane = take(kept); lane != null; lane = now - since < sliceNanos ? take(kept) : null) {
+                long before = now;
+                boolean again = lane.run(before, sliceNanos - (before - since));
+                now = clock.getAsLong();
+                synchronized (this) {
+                    lane.settle(now - before);
+                    if (again) {
+                        kept.add(lane);
+                    }
+                }
             }
         } finally {
             runsLanes.set(null);
-            leave(sleeper);
+            synchronized (this) {
+                group.kept = null;
+            }
+            kept.forEach(Lane::start);
+        }
+    }
+
+    private synchronized @Nullable Lane take(Queue<Lane> kept) {
+        return kept.poll();
+    }
+
+    void enqueue(Lane lane, boolean first) {
+        Worker worker;
+        synchronized (this) {
+            if (lane.group.kept != null) {
+                lane.group.kept.add(lane);
+                return;
+            }
+            add(lane, first);
+            worker = idle.poll();
+            if (worker == null) {
+                makeWayFor(lane);
+            }
+        }
+        if (worker != null) {
+            worker.signal();
+        }
+    }
+
+    private void add(Lane lane, boolean first) {
+        queue.add(lane, first);
+        lane.group.cpuWaits.queuedLanes++;
+    }
+
+    private void makeWayFor(Lane lane) {
+        if (running.isEmpty()) {
+            return;
+        } else if (lane.group.cpuWaits.isLeftOut()) {
+            lane.group.cpuWaits.begin(clock.getAsLong());
+        }
+        Lane displaced = queue.displacedBy(lane, running);
+        if (displaced != null) {
+            displaced.preempt();
+        }
+    }
+
+    /**
+     * Runs lanes until none is runnable, lists the worker as idle and returns true. It returns false sooner, once
+     * {@code done} holds, the thread is interrupted or the time is up.
+     */
+    boolean runLanes(Worker worker, BooleanSupplier done, long mostNanos) {
+        runsLanes.set(true);
+        try {
+            long since = clock.getAsLong();
+            long start = since;
+            boolean leaving = done.getAsBoolean();
+            Lane lane = leaving ? null : next(worker, start);
+            while (lane != null) {
+                boolean again = lane.run(start, sliceNanos);
+                long now = clock.getAsLong();
+                leaving = now - since >= mostNanos
+                        || done.getAsBoolean()
+                        || Thread.currentThread().isInterrupted();
+                lane = endSlice(lane, again, start, now, leaving ? null : worker);
+                start = now;
+            }
+            return !leaving;
+        } finally {
+            runsLanes.set(null);
         }
     }
 
     /** Ends a slice and takes the next lane, under one lock so that a lone lane stays on its worker. */
-    private synchronized @Nullable Lane next(@Nullable Lane ran, boolean again, long nanos, @Nullable Sleeper taker) {
-        if (ran != null) {
-            queue.charge(ran, nanos);
-            if (again) {
-                queue.add(ran, false);
-            }
+    private synchronized @Nullable Lane endSlice(Lane ran, boolean again, long start, long now, @Nullable Worker taker) {
+        CpuWaits waits = ran.group.cpuWaits;
+        running.remove(ran);
+        waits.runningLanes--;
+        ran.settle(now - start);
+        queue.charge(ran, Math.max(1, now - start));
+        if (again) {
+            add(ran, false);
         }
-        Lane lane = taker == null ? null : queue.poll();
-        if (lane == null && taker != null) {
-            idle.push(taker);
+        Lane lane = taker == null ? null : next(taker, now);
+        if (lane != null && waits.isLeftOut()) {
+            waits.begin(now);
         }
         return lane;
     }
 
-    /** A thread that is not a worker may not come back, so it passes on any work that it was woken for. */
-    private void leave(Sleeper sleeper) {
-        Sleeper other;
-        synchronized (this) {
-            idle.remove(sleeper);
-            other = workers.isEmpty() && !queue.isEmpty() ? idle.poll() : null;
+    private synchronized @Nullable Lane next(Worker taker, long now) {
+        Lane lane = queue.poll();
+        if (lane == null) {
+            idle.push(taker);
+            return null;
         }
-        signal(other);
+        CpuWaits waits = lane.group.cpuWaits;
+        waits.queuedLanes--;
+        waits.runningLanes++;
+        waits.end(now);
+        running.add(lane);
+        return lane;
     }
 
-    private static void signal(@Nullable Sleeper sleeper) {
-        if (sleeper != null) {
-            sleeper.signal();
-        }
+    synchronized boolean hasIdleWorker() {
+        return !idle.isEmpty();
     }
 
-    /** Stops the workers and waits for them. Every query must have ended. */
-    @Override
-    public void close() {
-        closed = true;
+    synchronized void listAsIdle(Worker worker) {
+        idle.push(worker);
+    }
+
+    synchronized void unlist(Worker worker) {
+        idle.remove(worker);
+    }
+
+    /** For a thread that may not come back: passes on any work that it was woken for or has left. */
+    void passOn() {
+        Worker other;
         synchronized (this) {
-            idle.forEach(Sleeper::signal);
+            other = queue.isEmpty() ? null : idle.poll();
         }
-        boolean interrupted = false;
-        for (Thread worker : workers) {
-            while (worker.isAlive()) {
-                try {
-                    worker.join();
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
+        if (other != null) {
+            other.signal();
         }
     }
 }

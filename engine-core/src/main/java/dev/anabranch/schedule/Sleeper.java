@@ -8,6 +8,7 @@ public final class Sleeper {
     /** Waking a parked thread costs about this long, so it is worth spinning this long first. */
     private static final long SPIN_NANOS = 50_000;
 
+    final Worker asWorker = this::signal;
     private volatile @Nullable Thread thread;
     private volatile boolean signalled;
 

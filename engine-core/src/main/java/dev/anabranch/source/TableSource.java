@@ -33,6 +33,14 @@ public interface TableSource {
         return OptionalLong.empty();
     }
 
+    /**
+     * Whether {@link #splits} and its splits and readers may block. If so, they are called on a separate pool and hold
+     * up no worker.
+     */
+    default Blocking blocking() {
+        return Blocking.NEVER;
+    }
+
     /** The order of its rows, split after split. A scan checks it where a plan relies on it. */
     default List<SortKey> order() {
         return List.of();

@@ -1,10 +1,19 @@
 package dev.anabranch.execution;
 
+import java.util.function.LongSupplier;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.schedule.Scheduler;
 import dev.anabranch.spill.SpillSpace;
-import java.util.function.LongSupplier;
-
+import dev.anabranch.schedule.Threads;
+import dev.anabranch.schedule.Workers;
 /** What the queries of one engine share. */
 public record EngineResources(
-        Scheduler scheduler, MemoryAccount memory, SpillSpace spill, LongSupplier clock, SpillRequests spillRequests) {}
+        Scheduler scheduler,
+        Workers workers,
+        Threads threads,
+        Admission admission,
+        boolean startsSmallQueriesInline,
+        MemoryAccount memory,
+        SpillSpace spill,
+        LongSupplier clock,
+        SpillRequests spillRequests) {}

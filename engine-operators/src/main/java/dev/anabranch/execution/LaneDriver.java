@@ -26,7 +26,7 @@ final class LaneDriver implements Task {
     final int number;
     final int laneCount;
     final AtomicLong busyNanos = new AtomicLong();
-    private final QueryRun query;
+    final QueryRun query;
     private final Stage stage;
     private final NodeRun sink;
     private final int sinkInput;
@@ -59,6 +59,15 @@ final class LaneDriver implements Task {
 
     @Override
     public Step runSlice(long startNanos, long sliceNanos) {
+        if (query.settings.sliceHook() == null) {
+            return slice(startNanos, sliceNanos);
+        }
+        Step[] outcome = new Step[1];
+        query.inHostContext(() -> outcome[0] = slice(startNanos, sliceNanos));
+        return outcome[0];
+    }
+
+    private Step slice(long startNanos, long sliceNanos) {
         try {
             query.checkDeadline(startNanos);
             // Even a dismissed lane opens, since only closing its receivers lets the lanes that feed it stop.
@@ -125,7 +134,7 @@ final class LaneDriver implements Task {
             busyNanos.setRelease(busyNanos.getPlain() + now - before);
             if (step instanceof Step.Await) {
                 return step;
-            } else if (current != null && now - startNanos >= sliceNanos) {
+            } else if (current != null && (now - startNanos >= sliceNanos || lane.mustYield())) {
                 return Step.YIELD;
             }
         }
@@ -171,6 +180,9 @@ final class LaneDriver implements Task {
         } else if (batch.rowCount() > 0) {
             BatchCheck.check(batch, node.run.outputSchema(), "the operator");
             node.figures.addRows(batch.rowCount());
+            if (node.run.inputs.isEmpty()) {
+                lane.countRowsRead(batch.rowCount());
+            }
             if (!node.isDetached) {
                 node.ready = batch;
                 current = node.parent;

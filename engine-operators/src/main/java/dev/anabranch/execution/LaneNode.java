@@ -1,5 +1,6 @@
 package dev.anabranch.execution;
 
+import java.util.concurrent.Executor;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.key.Sieve;
@@ -65,6 +66,11 @@ final class LaneNode implements LaneContext, Input {
     @Override
     public LaneHandle handle() {
         return driver.lane();
+    }
+
+    @Override
+    public Executor blockingExecutor() {
+        return task -> driver.query.blockingWork.execute(run, task);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.anabranch.execution;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
+import java.util.OptionalDouble;
 import dev.anabranch.channel.ChannelSettings;
 import dev.anabranch.channel.RunningExchange;
 import dev.anabranch.error.ErrorCategory;
@@ -41,23 +44,29 @@ import org.slf4j.LoggerFactory;
 public final class QueryRun {
     private static final Logger LOG = LoggerFactory.getLogger(QueryRun.class);
 
+    /** A query whose sources have no more rows than this is small: it is not queued, and may start inline. */
+    private static final long SMALL_ROWS = 32_768;
+
     final EngineResources resources;
     final RunSettings settings;
     final LaneGroup lanes;
     final MemoryAccount memory;
+    final BlockingWork blockingWork = new BlockingWork(this);
+    final Progress progress;
     private final NodeRun result;
     private final ChannelSettings channels;
     private final ResultReader reader;
     private final long startNanos;
-    private final long allowedNanos;
+    private final Deadline deadline;
     private final Set<Lane> running = ConcurrentHashMap.newKeySet();
 
-    /** The running lanes, plus one while the first stages are being started. */
+    /** The running lanes and blocking tasks, plus one while the first stages are being started. */
     private final AtomicInteger holds = new AtomicInteger(1);
 
     private final Queue<Sleeper> closers = new ConcurrentLinkedQueue<>();
     private final Queue<Supplier<PipelineProfile>> pipelines = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Throwable failure;
+    private volatile @Nullable CompletableFuture<Boolean> ticket;
     private boolean cancelled;
     private boolean outcomeIsFinal;
     private long endNanos;
@@ -72,7 +81,7 @@ public final class QueryRun {
             Consumer<QueryRun> onRelease) {
         this.resources = resources;
         this.settings = settings;
-        lanes = resources.scheduler().newGroup(settings.breaksDeadlocks());
+        lanes = resources.scheduler().newGroup(settings.weight(), settings.breaksDeadlocks());
         memory = resources.memory().limitedTo(settings.memoryLimit());
         result = new NodeRun(plan, settings, memory, resources.spill(), random, new HashMap<>());
         channels = new ChannelSettings(
@@ -83,13 +92,75 @@ public final class QueryRun {
                 resources.clock());
         reader = new ResultReader(this, result, onRelease);
         startNanos = resources.clock().getAsLong();
-        Duration deadline = settings.deadline();
-        allowedNanos = deadline == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(deadline);
+        deadline = new Deadline(this, settings.deadline(), startNanos);
+        progress = new Progress(result);
     }
 
+    /** Starts or queues the query. If it is refused, it ends and the refusal is thrown. */
     public void start() {
-        attempt(result, () -> Stage.cut(this, result).forEach(Stage::start));
+        boolean isSmall;
+        CompletableFuture<Boolean> admitted;
+        try {
+            isSmall = isSmall();
+            admitted = resources.admission().enter(isSmall);
+            ticket = admitted;
+        } catch (QueryException refusal) {
+            stop(refusal, false);
+            release();
+            throw refusal;
+        }
+        if (!admitted.isDone()) {
+            start(List.of(new AdmissionWait(this, admitted).lane));
+        } else if (isSmall
+                && resources.startsSmallQueriesInline()
+                && !resources.scheduler().isInsideLane()) {
+            resources.scheduler().runHere(lanes, this::startStages);
+        } else {
+            startStages();
+        }
+        if (holds.get() > 1) {
+            deadline.arm();
+        }
         release();
+    }
+
+    private boolean isSmall() {
+        try {
+            return !Sources.anyBlocksBelow(result) && Sources.rowsBelow(result).orElse(Long.MAX_VALUE) <= SMALL_ROWS;
+        } catch (Throwable thrown) {
+            fail(thrown);
+            return true;
+        }
+    }
+
+    void startStages() {
+        inHostContext(() -> attempt(result, () -> Stage.cut(this, result).forEach(Stage::start)));
+    }
+
+    /** Runs an action that throws nothing inside the host's hook. If the hook fails, the query does, and still closes. */
+    void inHostContext(Runnable action) {
+        Consumer<Runnable> hook = settings.sliceHook();
+        if (hook == null) {
+            action.run();
+            return;
+        }
+        Thread caller = Thread.currentThread();
+        AtomicBoolean hasRun = new AtomicBoolean();
+        attempt(result, () -> hook.accept(() -> {
+            if (!caller.equals(Thread.currentThread()) || hasRun.getAndSet(true)) {
+                throw brokenHook();
+            }
+            action.run();
+        }));
+        if (!hasRun.getAndSet(true)) {
+            fail(brokenHook());
+            action.run();
+        }
+    }
+
+    private static QueryException brokenHook() {
+        return new QueryException(
+                ErrorCategory.BROKEN_CONTRACT, "the slice hook must run its argument once, on the calling thread");
     }
 
     public ResultReader reader() {
@@ -125,17 +196,27 @@ public final class QueryRun {
         release();
     }
 
-    private void release() {
+    /** Keeps the query from ending until a matching {@link #release}. The caller holds it open already. */
+    void hold() {
+        holds.incrementAndGet();
+    }
+
+    void release() {
         if (holds.decrementAndGet() > 0) {
             return;
         }
-        closeBelow(result);
+        inHostContext(() -> closeBelow(result));
+        deadline.disarm();
         synchronized (this) {
             outcomeIsFinal = true;
             endNanos = resources.clock().getAsLong();
         }
         if (failure != null) {
             reader.release();
+        }
+        CompletableFuture<Boolean> place = ticket;
+        if (place != null) {
+            resources.admission().leave(place);
         }
         ended = true;
         reader.wake();
@@ -158,6 +239,10 @@ public final class QueryRun {
         }
     }
 
+    void fail(Throwable thrown) {
+        fail(result, thrown);
+    }
+
     void fail(NodeRun node, Throwable thrown) {
         if (thrown instanceof QueryException exception) {
             exception.locate(node.plan.label());
@@ -178,12 +263,8 @@ public final class QueryRun {
     }
 
     void checkDeadline(long nowNanos) {
-        if (nowNanos - startNanos > allowedNanos && failure == null) {
-            stop(
-                    new QueryException(
-                            ErrorCategory.DEADLINE_EXCEEDED,
-                            "the query ran past its deadline of " + settings.deadline()),
-                    false);
+        if (deadline.nanosLeft(nowNanos) < 0 && failure == null) {
+            stop(deadline.exceeded(), false);
         }
     }
 
@@ -196,6 +277,7 @@ public final class QueryRun {
             failure = cause;
         }
         running.forEach(Lane::wake);
+        blockingWork.hurry();
         return true;
     }
 
@@ -226,9 +308,7 @@ public final class QueryRun {
                 }
                 long now = resources.clock().getAsLong();
                 checkDeadline(now);
-                resources
-                        .scheduler()
-                        .await(over, sleeper, isStopping() ? Long.MAX_VALUE : allowedNanos - (now - startNanos));
+                resources.workers().await(over, sleeper, isStopping() ? Long.MAX_VALUE : deadline.nanosLeft(now));
             }
         } finally {
             if (interrupted) {
@@ -245,9 +325,36 @@ public final class QueryRun {
             closers.add(sleeper);
             await(this::hasEnded, sleeper);
         }
+        releaseUnread();
+    }
+
+    /** The same without waiting, unless there are no workers and so nobody else would close the lanes. */
+    void abandon(String why) {
+        if (resources.workers().count() == 0) {
+            close(why);
+        } else {
+            cancel(why);
+            releaseUnread();
+        }
+    }
+
+    /** A query that was stopped in time releases them itself, when it ends. */
+    private void releaseUnread() {
         if (ended || !isStopping()) {
             reader.release();
         }
+    }
+
+    public OptionalDouble progress() {
+        return ended && failure == null ? OptionalDouble.of(1) : progress.ofRunningQuery();
+    }
+
+    public long cpuWaits() {
+        return lanes.cpuWaits();
+    }
+
+    public long cpuWaitNanos() {
+        return lanes.cpuWaitNanos();
     }
 
     public QueryProfile profile() {

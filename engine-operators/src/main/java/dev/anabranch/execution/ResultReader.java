@@ -59,6 +59,7 @@ public final class ResultReader implements LaneHandle {
     private @Nullable Operator receiver;
     private volatile @Nullable Wait firstRows;
     private volatile @Nullable Wait awaited;
+    private volatile Runnable onNews = sleeper::signal;
     private boolean drained;
     private boolean released;
 
@@ -89,18 +90,43 @@ public final class ResultReader implements LaneHandle {
             throw new IllegalStateException(
                     "a query cannot be read from inside a source or operator of the same engine, since that would block a worker");
         }
+        Batch batch = poll();
+        while (batch == null && !drained) {
+            query.await(mayGoOn, sleeper);
+            batch = poll();
+        }
+        return batch;
+    }
+
+    /** The same without blocking: null also means not yet, and there will be {@linkplain #onNews news}. */
+    @Nullable
+    Batch poll() {
         while (!drained) {
+            setAwaited(null);
             Step step = query.isStopping() ? Step.DONE : receive();
             if (step instanceof Step.Emit emit) {
                 figures.addRows(emit.batch().rowCount());
                 return emit.batch();
-            } else if (step instanceof Step.Await await) {
-                awaitRows(await.until());
-            } else if (step == Step.Status.DONE) {
+            } else if (step == Step.Status.DONE && query.hasEnded()) {
                 finish();
+            } else if (step instanceof Step.Await || step == Step.Status.DONE) {
+                // Lanes that are still writing may deadlock, which is broken only for a reader that waits.
+                setAwaited(step instanceof Step.Await await ? await.until() : END);
+                if (!mayGoOn()) {
+                    return null;
+                }
             }
         }
         return null;
+    }
+
+    boolean isDrained() {
+        return drained;
+    }
+
+    /** Has an action run, on any thread and perhaps under locks, whenever {@link #poll} may have more to give. */
+    void onNews(Runnable action) {
+        onNews = action;
     }
 
     private Step receive() {
@@ -115,14 +141,10 @@ public final class ResultReader implements LaneHandle {
         }
     }
 
-    private void awaitRows(Wait rows) {
-        awaited = rows;
-        query.lanes.readerWaitsFor(rows);
-        try {
-            query.await(mayGoOn, sleeper);
-        } finally {
-            awaited = null;
-            query.lanes.readerWaitsFor(null);
+    private void setAwaited(@Nullable Wait rows) {
+        if (awaited != null || rows != null) {
+            awaited = rows;
+            query.lanes.readerWaitsFor(rows);
         }
     }
 
@@ -132,8 +154,6 @@ public final class ResultReader implements LaneHandle {
 
     /** The rows are complete only if every lane has also closed without a failure. */
     private void finish() {
-        // Lanes that are still writing may deadlock, which is broken only for a reader that waits.
-        awaitRows(END);
         release();
         Throwable failure = query.failure();
         if (failure != null) {
@@ -160,13 +180,13 @@ public final class ResultReader implements LaneHandle {
 
     @Override
     public void wake() {
-        sleeper.signal();
+        onNews.run();
     }
 
     @Override
     public void wakeIfWaitIsOver() {
         if (awaited != null) {
-            sleeper.signal();
+            onNews.run();
         }
     }
 

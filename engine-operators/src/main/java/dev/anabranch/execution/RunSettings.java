@@ -1,5 +1,6 @@
 package dev.anabranch.execution;
 
+import java.util.function.Consumer;
 import dev.anabranch.type.ParameterValues;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,8 @@ public record RunSettings(
         long fuseAfterRows,
         long memoryLimit,
         @Nullable Duration deadline,
+        double weight,
+        @Nullable Consumer<Runnable> sliceHook,
         int pageBytes,
         int channelDepth,
         long overflowAllowance,

@@ -1,5 +1,7 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.source.Blocking;
+import dev.anabranch.source.TableSource;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.operator.WaitReason;
 import dev.anabranch.planner.PlanNode;
@@ -71,12 +73,19 @@ final class Stage {
 
     /** Starts the lanes, unless the query is stopping. The caller holds the query open meanwhile. */
     void start() {
-        for (NodeRun node : nodes) {
-            query.attempt(node, () -> {
-                if (!query.isStopping()) {
-                    node.factory();
-                }
-            });
+        query.attempt(sink, () -> startFrom(0));
+    }
+
+    private void startFrom(int first) {
+        for (int i = first; i < nodes.size() && !query.isStopping(); i++) {
+            NodeRun node = nodes.get(i);
+            Blocking blocking = Sources.of(node).map(TableSource::blocking).orElse(Blocking.NEVER);
+            if (blocking != Blocking.NEVER) {
+                int next = i + 1;
+                query.blockingWork.startScan(node, blocking, () -> startFrom(next));
+                return;
+            }
+            query.attempt(node, node::factory);
         }
         query.attempt(sink, () -> {
             if (!query.isStopping()) {
@@ -178,11 +187,16 @@ final class Stage {
     /** After the last lane, frees what the stage held and starts those above that wait for no other. */
     void laneEnded() {
         if (lanesRunning.decrementAndGet() == 0) {
-            nodes.forEach(node -> query.attempt(node, node::endUse));
-            for (Stage above : dependants) {
-                if (above.stagesAwaited.decrementAndGet() == 0) {
-                    above.start();
-                }
+            query.progress.stageEnded(nodes);
+            query.inHostContext(this::end);
+        }
+    }
+
+    private void end() {
+        nodes.forEach(node -> query.attempt(node, node::endUse));
+        for (Stage above : dependants) {
+            if (above.stagesAwaited.decrementAndGet() == 0) {
+                above.start();
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.anabranch.scan;
 
+import java.util.function.Function;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.operator.BatchCheck;
@@ -22,6 +23,7 @@ final class Scan implements Operator {
     private final String producer;
     private final Schema columns;
     private final List<Split> splits;
+    private final Function<Split, SplitReader> opener;
     private final AtomicInteger claimed;
     private final @Nullable OrderCheck orderCheck;
     private final int batchRows;
@@ -37,12 +39,14 @@ final class Scan implements Operator {
             String source,
             Schema columns,
             List<Split> splits,
+            Function<Split, SplitReader> opener,
             AtomicInteger claimed,
             @Nullable OrderCheck orderCheck,
             int batchRows) {
         this.producer = "the source " + source;
         this.columns = columns;
         this.splits = splits;
+        this.opener = opener;
         this.claimed = claimed;
         this.orderCheck = orderCheck;
         this.batchRows = batchRows;
@@ -104,7 +108,7 @@ final class Scan implements Operator {
         if (split >= splits.size()) {
             return Step.DONE;
         }
-        reader = splits.get(split).open();
+        reader = opener.apply(splits.get(split));
         if (reader == null) {
             throw new QueryException(ErrorCategory.BROKEN_CONTRACT, producer + " gave no reader for split " + split);
         } else if (orderCheck != null) {

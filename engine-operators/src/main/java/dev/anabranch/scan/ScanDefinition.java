@@ -1,5 +1,9 @@
 package dev.anabranch.scan;
 
+import dev.anabranch.source.Blocking;
+import dev.anabranch.source.BlockingCalls;
+import java.util.function.Function;
+import dev.anabranch.source.SplitReader;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Parameter;
 import dev.anabranch.operator.Distribution;
@@ -118,6 +122,7 @@ public record ScanDefinition(
     public OperatorFactory start(OperatorContext context) {
         List<Split> splits = List.copyOf(source.splits(
                 new ScanRequest(table, columns, filtersFor(context.outputSchema()), context.batchRows())));
+        Blocking blocking = source.blocking();
         AtomicInteger claimed = new AtomicInteger();
         List<SortKey> order = checksOrder ? gives(List.of()).order() : List.of();
         NavigableMap<Long, Batch> splitEdges = new TreeMap<>();
@@ -125,7 +130,10 @@ public record ScanDefinition(
             @Override
             public Operator open(LaneContext lane) {
                 OrderCheck check = order.isEmpty() ? null : new OrderCheck(source.name(), columns, order, splitEdges);
-                return new Scan(source.name(), columns, splits, claimed, check, context.batchRows());
+                Function<Split, SplitReader> opener = blocking == Blocking.NEVER
+                        ? Split::open
+                        : split -> new BlockingReader(split, new BlockingCalls(lane.blockingExecutor(), blocking));
+                return new Scan(source.name(), columns, splits, opener, claimed, check, context.batchRows());
             }
 
             @Override

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 
 /** A command and its options. */
 public final class Options {
-    private static final List<String> NAMES = List.of("--only", "--scale", "--seed", "--workers", "--lanes", "--runs");
+    private static final List<String> NAMES = List.of("--only", "--scale", "--seed", "--workers", "--lanes", "--runs", "--seconds");
 
     /** A mistake on the command line. */
     public static final class UsageException extends RuntimeException {
@@ -68,6 +68,10 @@ public final class Options {
 
     public int runs(int otherwise) {
         return count("--runs", Integer.MAX_VALUE).orElse(otherwise);
+    }
+
+    public int seconds(int otherwise) {
+        return count("--seconds", Integer.MAX_VALUE).orElse(otherwise);
     }
 
     /** An engine with default settings but for the workers and lanes that were asked for. */

@@ -1,0 +1,81 @@
+package dev.anabranch.execution;
+
+import java.util.OptionalDouble;
+import dev.anabranch.source.Blocking;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.List;
+import dev.anabranch.profile.NodeProfile;
+import dev.anabranch.operator.OperatorDefinition;
+import java.util.OptionalLong;
+import dev.anabranch.planner.PlanNode;
+import dev.anabranch.scan.ScanDefinition;
+import java.util.Set;
+import dev.anabranch.share.ShareDefinition;
+import dev.anabranch.stream.SpreadScanDefinition;
+/**
+ * How far one query has come, judged by the rows that its pipelines' first operators have given against those expected
+ * of them. It reads the figures that lanes keep anyway. Thread-safe.
+ */
+final class Progress {
+    /** Reading back what a sort, aggregate or window holds is taken to be this share of the work of filling it. */
+    private static final double OUTPUT_SHARE = 0.25;
+
+    /** Estimates can be wrong, and only a finished query is whole. */
+    private static final double MOST_UNTIL_FINISHED = 0.99;
+
+    private final NodeRun root;
+    private final Set<NodeRun> finished = ConcurrentHashMap.newKeySet(0);
+    private double highest;
+
+    Progress(NodeRun root) {
+        this.root = root;
+    }
+
+    void stageEnded(List<NodeRun> nodes) {
+        finished.addAll(nodes);
+    }
+
+    synchronized OptionalDouble ofRunningQuery() {
+        if (Sources.rowsBelow(root).isEmpty()) {
+            return highest > 0 ? OptionalDouble.of(highest) : OptionalDouble.empty();
+        }
+        Work work = new Work();
+        work.add(root, root.profile());
+        highest = Math.max(highest, work.expected == 0 ? 0 : Math.min(MOST_UNTIL_FINISHED, work.done / work.expected));
+        return OptionalDouble.of(highest);
+    }
+
+    private final class Work {
+        double expected;
+        double done;
+
+        /** Adds a sub-plan's work, and returns the rows of its sources. */
+        double add(NodeRun node, NodeProfile figures) {
+            double sourceRows = 0;
+            long inputRows = 0;
+            boolean isHead = true;
+            for (int i = 0; i < node.inputs.size(); i++) {
+                sourceRows += add(node.inputs.get(i), figures.inputs().get(i));
+                inputRows += rowsOf(figures.inputs().get(i));
+                isHead &= node.isBlocking(i);
+            }
+            if (node.inputs.isEmpty()) {
+                sourceRows = (double) Sources.rowsBelow(node).orElse(0);
+                count(node, sourceRows, (double) figures.rows() / Math.max(1, sourceRows));
+            } else if (isHead) {
+                count(node, OUTPUT_SHARE * sourceRows, (double) figures.rows() / (double) Math.max(1, inputRows));
+            }
+            return sourceRows;
+        }
+
+        private void count(NodeRun head, double weight, double fraction) {
+            expected += weight;
+            done += weight * (finished.contains(head) ? 1 : Math.min(1, fraction));
+        }
+
+        /** An exchange that was left out has counted nothing. */
+        private static long rowsOf(NodeProfile node) {
+            return node.lanes() == 0 && node.inputs().size() == 1 ? rowsOf(node.inputs().get(0)) : node.rows();
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.anabranch.execution;
+
+import dev.anabranch.source.Blocking;
+import dev.anabranch.operator.OperatorDefinition;
+import java.util.Optional;
+import java.util.OptionalLong;
+import dev.anabranch.planner.PlanNode;
+import dev.anabranch.scan.ScanDefinition;
+import dev.anabranch.stream.SpreadScanDefinition;
+import dev.anabranch.source.TableSource;
+/** What the sources of a query say about themselves. These are calls to the host's code. */
+final class Sources {
+    private Sources() {}
+
+    /** The source, if the node is a scan. */
+    static Optional<TableSource> of(NodeRun node) {
+        OperatorDefinition definition = node.plan.node() instanceof PlanNode.Apply apply ? apply.definition() : null;
+        if (definition instanceof SpreadScanDefinition spread) {
+            return Optional.of(spread.scan().source());
+        }
+        return definition instanceof ScanDefinition scan ? Optional.of(scan.source()) : Optional.empty();
+    }
+
+    static boolean anyBlocksBelow(NodeRun node) {
+        for (NodeRun input : node.inputs) {
+            if (anyBlocksBelow(input)) {
+                return true;
+            }
+        }
+        return of(node).filter(source -> source.blocking() != Blocking.NEVER).isPresent();
+    }
+
+    /** The rows of a sub-plan's sources; empty if one does not say, or if an operator makes rows of its own. */
+    static OptionalLong rowsBelow(NodeRun node) {
+        if (node.inputs.isEmpty() && node.holder == node) {
+            return of(node).map(TableSource::rowCount).orElse(OptionalLong.empty());
+        }
+        long sum = 0;
+        for (NodeRun input : node.inputs) {
+            OptionalLong rows = rowsBelow(input);
+            if (rows.isEmpty()) {
+                return rows;
+            }
+            sum += Math.min(Long.MAX_VALUE - sum, Math.max(0, rows.getAsLong()));
+        }
+        return OptionalLong.of(sum);
+    }
+}
