@@ -8,13 +8,15 @@ import java.util.Set;
 
 /** The pages that one plan node has on disk. Closing it frees those that are left. Thread-safe. */
 public final class SpillAccount implements AutoCloseable {
+    final SpillObserver observer;
     private final SpillSpace space;
     private final Set<SpilledPage> live = new HashSet<>();
     private boolean closed;
     private long pagesWritten;
     private long bytesWritten;
 
-    SpillAccount(SpillSpace space) {
+    SpillAccount(SpillSpace space, SpillObserver observer) {
+        this.observer = observer;
         this.space = space;
     }
 

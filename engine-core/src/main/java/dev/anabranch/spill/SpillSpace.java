@@ -24,7 +24,11 @@ public final class SpillSpace implements AutoCloseable {
     }
 
     public SpillAccount newAccount() {
-        return new SpillAccount(this);
+        return newAccount(SpillObserver.NONE);
+    }
+
+    public SpillAccount newAccount(SpillObserver observer) {
+        return new SpillAccount(this, observer);
     }
 
     /** The size of all files together. */

@@ -42,8 +42,11 @@ public final class Spiller {
             file = space.nextFile();
         }
         try {
-            SpilledPage written = space.write(file, page.array(), page.position(), checksum(page.position()));
+            int checksum = checksum(page.position());
+            long began = account.observer.begin();
+            SpilledPage written = space.write(file, page.array(), page.position(), checksum);
             account.add(written);
+            account.observer.wrote(written.length, began);
             return written;
         } catch (IOException e) {
             throw failure("cannot write to a spill file; check the spill directory and its free space", e);
@@ -59,7 +62,9 @@ public final class Spiller {
     /** Like {@link #read}, but leaves the page to be read again. */
     public void readKeeping(SpilledPage spilled, BatchBuffer rows) {
         try {
+            long began = account.observer.begin();
             spilled.file.read(spilled, begin(spilled.length).array());
+            account.observer.read(began);
         } catch (IOException e) {
             throw failure("cannot read from a spill file", e);
         }
