@@ -9,18 +9,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which pairs of rows a join matches, such as {@code on("a", "b").andNullSafe("c", "d").where(condition)}, and so by
- * which method: by hash if there are keys, by merge if that is asked for, and otherwise by nested loops. Immutable.
+ * which method: by hash if there are keys, and otherwise by nested loops, unless another is asked for. Immutable.
  */
 public final class JoinKeys {
-    static final JoinKeys EVERY_PAIR = new JoinKeys(List.of(), null, null, false);
+    static final JoinKeys EVERY_PAIR = new JoinKeys(List.of(), null, null, Method.STORED);
+
+    /** How the pairs are found. */
+    enum Method {
+        /** In the stored right input, by hash or, without keys, by nested loops. */
+        STORED,
+        PARTITIONED,
+        MERGE
+    }
 
     final List<JoinSpec.Key> keys;
     final @Nullable Expression comparison;
     final @Nullable Expression residual;
-    final boolean merges;
+    final Method method;
 
     private JoinKeys(
-            List<JoinSpec.Key> keys, @Nullable Expression comparison, @Nullable Expression residual, boolean merges) {
+            List<JoinSpec.Key> keys, @Nullable Expression comparison, @Nullable Expression residual, Method method) {
         if (comparison != null && !keys.isEmpty()) {
             throw QueryException.invalidPlan(
                     "a join on a condition takes no keys; write on(left, right).where(condition)");
@@ -28,7 +36,7 @@ public final class JoinKeys {
         this.keys = keys;
         this.comparison = comparison;
         this.residual = residual;
-        this.merges = merges;
+        this.method = method;
     }
 
     /** A column of the left input and one of the right. If their names are the same, the output has it once. */
@@ -43,7 +51,7 @@ public final class JoinKeys {
 
     /** Any condition on the columns of both inputs. Every pair of rows is tested, by nested loops. */
     public static JoinKeys on(Expression condition) {
-        return new JoinKeys(List.of(), condition, null, false);
+        return new JoinKeys(List.of(), condition, null, Method.STORED);
     }
 
     /** These keys and one more pair. */
@@ -57,16 +65,24 @@ public final class JoinKeys {
     }
 
     private JoinKeys with(JoinSpec.Key key) {
-        return new JoinKeys(Stream.concat(keys.stream(), Stream.of(key)).toList(), comparison, residual, merges);
+        return new JoinKeys(Stream.concat(keys.stream(), Stream.of(key)).toList(), comparison, residual, method);
     }
 
     /** A further condition on the columns of both inputs, without which a pair does not match, and never might. */
     public JoinKeys where(Expression condition) {
-        return new JoinKeys(keys, comparison, residual == null ? condition : residual.and(condition), merges);
+        return new JoinKeys(keys, comparison, residual == null ? condition : residual.and(condition), method);
     }
 
     /** Joins by merge, which sorts an input unless it is in ascending order of its keys already. */
     public JoinKeys byMerge() {
-        return new JoinKeys(keys, comparison, residual, true);
+        return new JoinKeys(keys, comparison, residual, Method.MERGE);
+    }
+
+    /**
+     * Joins by hash with a table for each lane, to which exchanges bring the rows of its keys. An input that is already
+     * hashed by keys stays where it is. Unlike the default, one shared table, this piles a hot key up on one lane.
+     */
+    public JoinKeys partitioned() {
+        return new JoinKeys(keys, comparison, residual, Method.PARTITIONED);
     }
 }

@@ -1,5 +1,6 @@
 package dev.anabranch;
 
+import dev.anabranch.join.PartitionedJoinDefinition;
 import static dev.anabranch.expression.Expressions.col;
 
 import dev.anabranch.error.QueryException;
@@ -82,10 +83,13 @@ final class Joins {
             Plan left, Plan right, JoinKeys on, List<JoinSpec.Key> keys, JoinKind kind, @Nullable String mark) {
         Expression possible = kind.isNullAware() ? allOf(mightEqual(keys, on.comparison), on.residual) : null;
         JoinSpec spec = new JoinSpec(kind, keys, allOf(on.comparison, on.residual), possible, mark, null);
-        if (on.merges) {
-            return left.apply(new MergeJoinDefinition(spec), right);
-        }
-        return left.apply(keys.isEmpty() ? new NestedLoopJoinDefinition(spec) : new HashJoinDefinition(spec), right);
+        return left.apply(
+                switch (on.method) {
+                    case STORED -> keys.isEmpty() ? new NestedLoopJoinDefinition(spec) : new HashJoinDefinition(spec);
+                    case PARTITIONED -> new PartitionedJoinDefinition(spec);
+                    case MERGE -> new MergeJoinDefinition(spec);
+                },
+                right);
     }
 
     /** True unless the keys, or the comparison that stands for them, are known to differ. */
@@ -117,13 +121,13 @@ final class Joins {
         Schema a = left.schema();
         check(a, index.schema(), on);
         List<String> named = on.keys.stream().map(JoinSpec.Key::right).toList();
-        if (on.merges
+        if (on.method != JoinKeys.Method.STORED
                 || named.isEmpty()
                 || named.size() != index.keys().size()
                 || !named.containsAll(index.keys())
                 || on.keys.stream().anyMatch(JoinSpec.Key::isNullSafe)) {
             throw QueryException.invalidPlan("a lookup in " + index.name() + " needs one plain key for each of "
-                    + index.keys() + ", and cannot merge");
+                    + index.keys() + ", and can neither merge nor be partitioned");
         }
         Schema output = new JoinSpec(kind, on.keys, on.residual, null, null, null).output(a, index.schema());
         WorkingKeys working = new WorkingKeys(new SpareNames(a, index.schema()));

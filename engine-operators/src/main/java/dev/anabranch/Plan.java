@@ -190,6 +190,11 @@ public final class Plan {
         return Joins.withScalar(this, scalar);
     }
 
+    /** A left join in which a row that has two matches is an error: SQL's correlated scalar sub-query. */
+    public Plan scalarJoin(Plan right, JoinKeys keys) {
+        return Joins.join(this, right, keys, JoinKind.SCALAR);
+    }
+
     /** An inner join that looks each row's keys up in a host's index. */
     public Plan join(TableIndex index, JoinKeys keys) {
         return Joins.lookUp(this, index, keys, JoinKind.INNER);

@@ -21,12 +21,15 @@ final class BatchRows implements RightRows {
     }
 
     @Override
-    public boolean isMatched(int row) {
-        return matched.get(row);
+    public byte markOf(int row) {
+        return matched.get(row) ? Marks.MATCHED : Marks.NONE;
     }
 
+    /** No method that reads batches is null-aware, so the mark is a match. */
     @Override
-    public void setMatched(int row) {
+    public boolean mark(int row, byte mark) {
+        boolean isNews = !matched.get(row);
         matched.set(row);
+        return isNews;
     }
 }

@@ -28,6 +28,6 @@ public record HashJoinDefinition(JoinSpec spec) implements JoinDefinition {
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        return new JoinTable(context, spec);
+        return new JoinTable(context, spec, false);
     }
 }

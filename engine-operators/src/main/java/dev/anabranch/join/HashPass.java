@@ -20,7 +20,7 @@ final class HashPass implements Pass {
     private final JoinIndex.Finder finder;
     private final int[] keyColumns;
     private final Pairs pairs;
-    private final LeftMarks marks;
+    private final Marks marks;
     private final int batchRows;
     private final KeyedRows keyed;
     private final KeyMatcher matcher = new KeyMatcher();
@@ -35,7 +35,7 @@ final class HashPass implements Pass {
     private int chainCount;
     private int stride;
 
-    HashPass(JoinTable table, int[] keyColumns, Pairs pairs, LeftMarks marks, int batchRows) {
+    HashPass(JoinTable table, int[] keyColumns, Pairs pairs, Marks marks, int batchRows) {
         this.keyColumns = keyColumns;
         this.pairs = pairs;
         this.marks = marks;

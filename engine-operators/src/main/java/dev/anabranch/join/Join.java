@@ -1,5 +1,7 @@
 package dev.anabranch.join;
 
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.key.Sieve;
 import dev.anabranch.operator.Input;
 import dev.anabranch.operator.Operator;
@@ -26,7 +28,7 @@ final class Join implements Operator {
     private final Input input;
     private final int batchRows;
     private final Pairs pairs = new Pairs();
-    private final LeftMarks marks = new LeftMarks();
+    private final Marks marks = new Marks();
     private final JoinOutput output;
     private final @Nullable PairFilter residual;
     private final @Nullable PairFilter possible;
@@ -51,7 +53,7 @@ final class Join implements Operator {
             JoinSpec spec,
             Input input,
             Schema right,
-            BiFunction<Pairs, LeftMarks, JoinMethod> newMethod) {
+            BiFunction<Pairs, Marks, JoinMethod> newMethod) {
         this.spec = spec;
         this.input = input;
         kind = spec.kind();
@@ -97,7 +99,7 @@ final class Join implements Operator {
             switch (pairs.role) {
                 case CANDIDATES -> keepMatches();
                 case POSSIBLE -> markPossible();
-                case FINISHED_RIGHT -> keepRightRows(kind == JoinKind.RIGHT_SEMI);
+                case FINISHED_RIGHT -> keepRightRows();
             }
         }
         return other;
@@ -144,18 +146,34 @@ final class Join implements Operator {
         if (residual != null) {
             residual.apply(left, pairs);
         }
-        if (kind.tracksLeft()) {
-            marks.setAll(pairs, LeftMarks.MATCHED);
-        }
-        if (kind.tracksRight() && spec.stopsAtMark()) {
+        if (kind.isScalar()) {
+            markOnlyMatches();
+        } else if (kind.tracksRight() && spec.stopsAtMark()) {
             flagRightRowsOnce();
-        } else if (kind.tracksRight()) {
-            for (int i = 0; i < pairs.count; i++) {
-                pairs.right.setMatched(pairs.rightRows[i]);
-            }
+        } else {
+            markAll(Marks.MATCHED);
         }
         if (!kind.givesPairs()) {
             pairs.count = 0;
+        }
+    }
+
+    private void markAll(byte mark) {
+        if (kind.tracksLeft()) {
+            marks.setAll(pairs, mark);
+        }
+        for (int i = 0, count = kind.tracksRight() ? pairs.count : 0; i < count; i++) {
+            pairs.right.mark(pairs.rightRows[i], mark);
+        }
+    }
+
+    private void markOnlyMatches() {
+        for (int i = 0; i < pairs.count; i++) {
+            if (kind.tracksLeft() ? marks.isMarked(pairs.leftRows[i]) : !pairs.right.mark(pairs.rightRows[i], Marks.MATCHED)) {
+                throw new QueryException(ErrorCategory.TOO_MANY_ROWS, "a scalar sub-query gave more than one row");
+            } else if (kind.tracksLeft()) {
+                marks.set(pairs.leftRows[i], Marks.MATCHED);
+            }
         }
     }
 
@@ -165,26 +183,30 @@ final class Join implements Operator {
      */
     private void flagRightRowsOnce() {
         for (int i = 0; i < pairs.count; i++) {
-            if (pairs.right.isMatched(pairs.rightRows[i])) {
-                marks.set(pairs.leftRows[i], LeftMarks.MATCHED);
+            if (pairs.right.markOf(pairs.rightRows[i]) != Marks.NONE) {
+                marks.set(pairs.leftRows[i], Marks.MATCHED);
             } else if (!marks.isMarked(pairs.leftRows[i])) {
-                pairs.right.setMatched(pairs.rightRows[i]);
+                pairs.right.mark(pairs.rightRows[i], Marks.MATCHED);
             }
         }
     }
 
     private void markPossible() {
         Objects.requireNonNull(possible).apply(left, pairs);
-        marks.setAll(pairs, LeftMarks.POSSIBLE);
+        markAll(Marks.POSSIBLE);
         pairs.count = 0;
     }
 
-    private void keepRightRows(boolean matched) {
+    private void keepRightRows() {
+        if (spec.mark() != null) {
+            return;
+        }
+        byte wanted = kind == JoinKind.RIGHT_SEMI ? Marks.MATCHED : Marks.NONE;
         int[] rows = pairs.rightRows;
         int kept = 0;
         for (int i = 0; i < pairs.count; i++) {
             rows[kept] = rows[i];
-            kept += pairs.right.isMatched(rows[i]) == matched ? 1 : 0;
+            kept += pairs.right.markOf(rows[i]) == wanted ? 1 : 0;
         }
         pairs.count = kept;
     }
@@ -192,7 +214,8 @@ final class Join implements Operator {
     /** A left row that is dropped early must neither leave a right row unmatched nor decide whether an error is raised. */
     @Override
     public void onOffer(int column, Sieve sieve) {
-        if (column < leftColumns.length && !kind.tracksRight() && (residual == null || !residual.canFail())) {
+        boolean canFail = (kind.isScalar() && !spec.isUncorrelatedScalar()) || (residual != null && residual.canFail());
+        if (column < leftColumns.length && !kind.tracksRight() && !canFail) {
             input.offer(leftColumns[column], sieve);
         }
     }

@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** A join by any method. Its first input is the left. */
 public sealed interface JoinDefinition extends OperatorDefinition
-        permits HashJoinDefinition, MergeJoinDefinition, NestedLoopJoinDefinition, LookupJoinDefinition {
+        permits HashJoinDefinition, PartitionedJoinDefinition, MergeJoinDefinition, NestedLoopJoinDefinition, LookupJoinDefinition {
     JoinSpec spec();
 
     @Override

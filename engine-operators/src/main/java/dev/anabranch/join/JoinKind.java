@@ -1,6 +1,6 @@
 package dev.anabranch.join;
 
-import java.util.Optional;
+
 
 /** What a join gives, once it is known which pairs of rows match. */
 public enum JoinKind {
@@ -18,8 +18,13 @@ public enum JoinKind {
     MARK("mark "),
     /** Each left row, and whether it matches. */
     EXISTS("exists "),
-    /** A left join to at most one row. */
-    SCALAR("scalar ");
+    /** A left join in which a second match of a left row is an error. */
+    SCALAR("scalar "),
+    // The four kinds above with their inputs swapped, which only nested loops can do.
+    RIGHT_NOT_IN("right null-aware anti "),
+    RIGHT_MARK("right mark "),
+    RIGHT_EXISTS("right exists "),
+    RIGHT_SCALAR("right scalar ");
 
     private final String prefix;
 
@@ -36,7 +41,10 @@ public enum JoinKind {
     }
 
     public boolean givesLeftColumns() {
-        return this != RIGHT_SEMI && this != RIGHT_ANTI;
+        return switch (this) {
+            case RIGHT_SEMI, RIGHT_ANTI, RIGHT_NOT_IN, RIGHT_MARK, RIGHT_EXISTS -> false;
+            default -> true;
+        };
     }
 
     public boolean givesRightColumns() {
@@ -45,7 +53,7 @@ public enum JoinKind {
 
     /** Whether the left's columns are NULL beside a right row that has no match. */
     public boolean padsLeft() {
-        return this == RIGHT || this == FULL;
+        return this == RIGHT || this == FULL || this == RIGHT_SCALAR;
     }
 
     public boolean padsRight() {
@@ -53,7 +61,11 @@ public enum JoinKind {
     }
 
     public boolean isNullAware() {
-        return this == NOT_IN || this == MARK;
+        return this == NOT_IN || this == MARK || this == RIGHT_NOT_IN || this == RIGHT_MARK;
+    }
+
+    boolean isScalar() {
+        return this == SCALAR || this == RIGHT_SCALAR;
     }
 
     /** Whether some output depends on which left rows have matched. */
@@ -62,7 +74,7 @@ public enum JoinKind {
     }
 
     boolean givesUnmatchedLeft() {
-        return padsRight() || isNullAware() || this == ANTI || this == EXISTS;
+        return padsRight() || this == ANTI || this == NOT_IN || this == MARK || this == EXISTS;
     }
 
     /** Whether some output depends on which right rows have matched. */
@@ -70,18 +82,24 @@ public enum JoinKind {
         return padsLeft() || !givesLeftColumns();
     }
 
-    /** The kind that gives the same rows when the inputs change places, if there is one. */
-    public Optional<JoinKind> mirrored() {
-        return Optional.ofNullable(
-                switch (this) {
-                    case INNER, FULL -> this;
-                    case LEFT -> RIGHT;
-                    case RIGHT -> LEFT;
-                    case SEMI -> RIGHT_SEMI;
-                    case RIGHT_SEMI -> SEMI;
-                    case ANTI -> RIGHT_ANTI;
-                    case RIGHT_ANTI -> ANTI;
-                    case NOT_IN, MARK, EXISTS, SCALAR -> null;
-                });
+    /** The kind that gives the same rows when the inputs change places. */
+    JoinKind mirrored() {
+        return switch (this) {
+            case INNER, FULL -> this;
+            case LEFT -> RIGHT;
+            case RIGHT -> LEFT;
+            case SEMI -> RIGHT_SEMI;
+            case RIGHT_SEMI -> SEMI;
+            case ANTI -> RIGHT_ANTI;
+            case RIGHT_ANTI -> ANTI;
+            case NOT_IN -> RIGHT_NOT_IN;
+            case RIGHT_NOT_IN -> NOT_IN;
+            case MARK -> RIGHT_MARK;
+            case RIGHT_MARK -> MARK;
+            case EXISTS -> RIGHT_EXISTS;
+            case RIGHT_EXISTS -> EXISTS;
+            case SCALAR -> RIGHT_SCALAR;
+            case RIGHT_SCALAR -> SCALAR;
+        };
     }
 }

@@ -16,6 +16,7 @@ final class JoinOutput {
     private final Vector[] leftNulls;
     private final Vector[] rightNulls;
     private final VectorBuffer markColumn = new VectorBuffer(Type.BOOLEAN);
+    private final Marks rightMarks = new Marks();
     private int[] rows = Scratch.NO_INTS;
 
     JoinOutput(JoinSpec spec, Schema left, Schema right, Schema output) {
@@ -38,16 +39,23 @@ final class JoinOutput {
             return reader.read(left, pairs);
         }
         Batch right = reader.readRight(pairs);
-        return Batch.of(right.rowCount(), leftNulls).beside(right);
+        if (spec.mark() == null) {
+            return Batch.of(right.rowCount(), leftNulls).beside(right);
+        }
+        rightMarks.reset(right.rowCount());
+        for (int i = 0; i < right.rowCount(); i++) {
+            rightMarks.set(i, pairs.right.markOf(pairs.rightRows[i]));
+        }
+        return right.beside(Batch.of(right.rowCount(), rightMarks.toVector(markColumn)));
     }
 
     /** What is given for a left batch once it has met every right row that it could match. */
-    Batch ofLeftRows(Batch left, LeftMarks marks) {
+    Batch ofLeftRows(Batch left, Marks marks) {
         if (spec.mark() != null) {
             return reader.allOf(left).beside(Batch.of(left.rowCount(), marks.toVector(markColumn)));
         }
         rows = Scratch.atLeast(rows, left.rowCount());
-        int count = marks.list(spec.kind() == JoinKind.SEMI ? LeftMarks.MATCHED : LeftMarks.NONE, rows);
+        int count = marks.list(spec.kind() == JoinKind.SEMI ? Marks.MATCHED : Marks.NONE, rows);
         Batch chosen = count == left.rowCount() ? reader.allOf(left) : reader.someOf(left, rows, count);
         return chosen.beside(Batch.of(count, rightNulls));
     }

@@ -53,7 +53,7 @@ public record JoinSpec(
                 .toArray();
     }
 
-    /** Whether a left row needs no more pairs once it is {@linkplain LeftMarks#isMarked marked}. */
+    /** Whether a left row needs no more pairs once it is {@linkplain Marks#isMarked marked}. */
     boolean stopsAtMark() {
         return !kind.givesPairs() && (kind.givesLeftColumns() || residual == null);
     }
@@ -61,6 +61,16 @@ public record JoinSpec(
     /** Whether any one right row of its key settles a left row. */
     boolean needsOnePair() {
         return !kind.givesRightColumns() && residual == null;
+    }
+
+    /** Whether it only adds the right's one row, if there is one, to every left row. */
+    public boolean isUncorrelatedScalar() {
+        return kind == JoinKind.SCALAR && keys.isEmpty() && residual == null;
+    }
+
+    /** The same join, which has no keys, for inputs that have changed places. */
+    public JoinSpec mirrored() {
+        return new JoinSpec(kind.mirrored(), keys, residual, possible, mark, kept);
     }
 
     Schema left(Schema input) {
@@ -114,7 +124,7 @@ public record JoinSpec(
             }
             return Layout.ANY;
         } else if (kind != JoinKind.INNER) {
-            return kind == JoinKind.LEFT ? left.sortedBy(List.of()) : left;
+            return kind.padsRight() && !isUncorrelatedScalar() ? left.sortedBy(List.of()) : left;
         }
         List<String> leftKeys = keys(0);
         return left.renamed(name -> kept != null && !kept.contains(name) && leftKeys.contains(name)

@@ -28,6 +28,8 @@ final class JoinTable implements OperatorFactory {
 
     final boolean keepsUnkeyed;
     final boolean hasIntegerKey;
+    /** Whether one lane has it to itself. */
+    final boolean isPrivate;
     final ProbeBarrier barrier = new ProbeBarrier();
 
     /** The input columns that a row stores. */
@@ -39,7 +41,8 @@ final class JoinTable implements OperatorFactory {
     private long maxKey = Long.MIN_VALUE;
     private @Nullable JoinIndex index;
 
-    JoinTable(OperatorContext context, JoinSpec spec) {
+    JoinTable(OperatorContext context, JoinSpec spec, boolean isPrivate) {
+        this.isPrivate = isPrivate;
         this.context = context;
         this.spec = spec;
         Schema input = context.inputSchema(1);
@@ -78,9 +81,7 @@ final class JoinTable implements OperatorFactory {
 
     @Override
     public Operator open(LaneContext lane) {
-        if (spec.kind() == JoinKind.SCALAR && rows.store.rowCount() > 1) {
-            throw new QueryException(ErrorCategory.TOO_MANY_ROWS, "a scalar sub-query gave more than one row");
-        }
+        
         return new Join(
                 context,
                 spec,

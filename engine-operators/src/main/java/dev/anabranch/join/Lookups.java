@@ -21,7 +21,7 @@ final class Lookups implements JoinMethod {
     private final TableIndex index;
     private final JoinSpec spec;
     private final Pairs pairs;
-    private final LeftMarks marks;
+    private final Marks marks;
     private final int batchRows;
     private final int[] keyColumns;
     private final Schema keySchema;
@@ -38,7 +38,7 @@ final class Lookups implements JoinMethod {
     /** The left row of each row in {@link #found}. */
     private int[] leftRows = Scratch.NO_INTS;
 
-    Lookups(OperatorContext context, LookupJoinDefinition join, Schema columns, Pairs pairs, LeftMarks marks) {
+    Lookups(OperatorContext context, LookupJoinDefinition join, Schema columns, Pairs pairs, Marks marks) {
         this.pairs = pairs;
         this.marks = marks;
         index = join.index();

@@ -18,7 +18,8 @@ final class LoopPass implements Pass {
     private final Pairs.Role role;
     private final Choice choice;
     private final Pairs pairs;
-    private final @Nullable LeftMarks marks;
+    private final @Nullable Marks marks;
+    private final boolean skipsMatchedRight;
     private final int batchRows;
     private int[] rows = Scratch.NO_INTS;
     private int count;
@@ -26,14 +27,15 @@ final class LoopPass implements Pass {
     private int position;
     private long rightRowsMet;
 
-    /** If it is given marks, a left row takes part only until it is marked. */
-    LoopPass(StoredRows right, Pairs.Role role, Choice choice, Pairs pairs, @Nullable LeftMarks marks, int batchRows) {
+    /** A row takes part only for as long as more pairs could change what the join gives for it. */
+    LoopPass(JoinSpec spec, StoredRows right, Pairs.Role role, Choice choice, Pairs pairs, Marks marks, int batchRows) {
         this.right = right;
         this.role = role;
         this.choice = choice;
         this.pairs = pairs;
-        this.marks = marks;
+        this.marks = spec.stopsAtMark() ? marks : null;
         this.batchRows = batchRows;
+        skipsMatchedRight = !spec.kind().givesLeftColumns();
     }
 
     @Override
@@ -67,6 +69,7 @@ final class LoopPass implements Pass {
         store.list(position, store.pageCount(), addresses, 0, most);
         position = addresses[most - 1] + store.layout().width();
         rightRowsMet += most;
+        most = skipsMatchedRight ? dropMatched(most) : most;
         pairs.begin(role, right, most * count);
         for (int i = 0; i < most; i++) {
             System.arraycopy(rows, 0, pairs.leftRows, i * count, count);
@@ -76,7 +79,16 @@ final class LoopPass implements Pass {
         pairs.hasOneRightRow = most == 1;
     }
 
-    private void dropMarked(LeftMarks known) {
+    private int dropMatched(int listed) {
+        int kept = 0;
+        for (int i = 0; i < listed; i++) {
+            addresses[kept] = addresses[i];
+            kept += right.markOf(addresses[i]) == Marks.MATCHED ? 0 : 1;
+        }
+        return kept;
+    }
+
+    private void dropMarked(Marks known) {
         int kept = 0;
         for (int i = 0; i < count; i++) {
             rows[kept] = rows[i];

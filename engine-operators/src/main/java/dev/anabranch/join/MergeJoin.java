@@ -25,7 +25,7 @@ final class MergeJoin implements JoinMethod {
     private final SortedInput right;
     private final JoinSpec spec;
     private final Pairs pairs;
-    private final LeftMarks marks;
+    private final Marks marks;
     private final int[] strictKeys;
     private final BatchRows inBatch = new BatchRows();
     private final StoredRows heldRows;
@@ -47,7 +47,7 @@ final class MergeJoin implements JoinMethod {
     private boolean isFinishing;
 
     MergeJoin(
-            OperatorContext context, JoinSpec spec, SortedInput left, SortedInput right, Pairs pairs, LeftMarks marks) {
+            OperatorContext context, JoinSpec spec, SortedInput left, SortedInput right, Pairs pairs, Marks marks) {
         this.spec = spec;
         this.left = left;
         this.right = right;

@@ -24,7 +24,7 @@ public record NestedLoopJoinDefinition(JoinSpec spec) implements JoinDefinition 
     @Override
     public Layout gives(List<Layout> inputs) {
         Layout carried = spec.carry(inputs.get(0));
-        return spec.kind() == JoinKind.SCALAR ? carried : carried.sortedBy(List.of());
+        return spec.isUncorrelatedScalar() ? carried : carried.sortedBy(List.of());
     }
 
     @Override
@@ -34,6 +34,6 @@ public record NestedLoopJoinDefinition(JoinSpec spec) implements JoinDefinition 
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        return new JoinTable(context, spec);
+        return new JoinTable(context, spec, false);
     }
 }

@@ -1,6 +1,6 @@
 package dev.anabranch.join;
 
-import dev.anabranch.operator.LaneContext;
+
 import dev.anabranch.operator.LaneHandle;
 import dev.anabranch.operator.Wait;
 import dev.anabranch.operator.WaitReason;
@@ -26,10 +26,10 @@ final class ProbeBarrier implements Wait {
     private volatile int laneCount;
     private volatile boolean isAbandoned;
 
-    void enter(LaneContext lane) {
-        laneCount = lane.laneCount();
-        probing.add(lane.handle());
-        entered.add(lane.handle());
+    void enter(LaneHandle lane, int lanes) {
+        laneCount = lanes;
+        probing.add(lane);
+        entered.add(lane);
     }
 
     /** Whether a lane may wait. One that may not leaves the rows to those that arrive later. */
@@ -37,8 +37,8 @@ final class ProbeBarrier implements Wait {
         return entered.size() == laneCount;
     }
 
-    void arrive(LaneContext lane) {
-        probing.remove(lane.handle());
+    void arrive(LaneHandle lane) {
+        probing.remove(lane);
         if (arrived.incrementAndGet() == laneCount) {
             entered.forEach(LaneHandle::wakeIfWaitIsOver);
         }

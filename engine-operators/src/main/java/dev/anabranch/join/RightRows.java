@@ -9,7 +9,9 @@ sealed interface RightRows permits StoredRows, BatchRows {
     /** Some columns of the first of these rows, at least one, either copied to the buffer or seen through the selector. */
     Batch read(int[] columns, int[] rows, int count, BatchBuffer buffer, Selector selector);
 
-    boolean isMatched(int row);
+    /** One of the {@link Marks}. */
+    byte markOf(int row);
 
-    void setMatched(int row);
+    /** Records a match, or a possible one, and returns whether that is news. */
+    boolean mark(int row, byte mark);
 }

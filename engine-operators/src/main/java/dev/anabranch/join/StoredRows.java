@@ -1,5 +1,6 @@
 package dev.anabranch.join;
 
+import dev.anabranch.store.Address;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.store.RowLayout;
 import dev.anabranch.store.RowStore;
@@ -13,12 +14,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Right rows in a store, known by their addresses. Many lanes may flag matches at once: all write the same value, and
- * the flags count only after a {@link ProbeBarrier}.
+ * Right rows in a store, known by their addresses. Many lanes may flag matches at once, and the flags count only
+ * after a {@link ProbeBarrier}.
  */
 final class StoredRows implements RightRows {
     final RowStore store;
     private final int flagWord;
+    /** Whether lanes that flag a row at once write different bits, or have to know which was first. */
+    private final boolean flagsAtomically;
 
     /** A row holds these columns, then its flag if the kind needs one, then a spare word if it is linked. */
     StoredRows(List<Column> columns, JoinKind kind, boolean isLinked, MemoryAccount memory) {
@@ -31,6 +34,7 @@ final class StoredRows implements RightRows {
             stored.add(Column.notNull("link", Type.BIGINT));
         }
         store = new RowStore(new RowLayout(Schema.of(stored)), memory);
+        flagsAtomically = kind.isNullAware() || kind.isScalar();
         flagWord = kind.tracksRight() ? store.layout().word(columns.size()) : -1;
     }
 
@@ -40,16 +44,22 @@ final class StoredRows implements RightRows {
     }
 
     @Override
-    public boolean isMatched(int row) {
-        return store.word(row, flagWord) != 0;
+    public byte markOf(int row) {
+        long flags = store.word(row, flagWord);
+        return (flags & Marks.MATCHED) != 0 ? Marks.MATCHED : (byte) flags;
     }
 
     @Override
-    public void setMatched(int row) {
+    public boolean mark(int row, byte mark) {
         // Writing to a hot row again and again would bounce its cache line between cores.
-        if (!isMatched(row)) {
-            store.setWord(row, flagWord, 1);
+        if ((store.word(row, flagWord) & mark) != 0) {
+            return false;
+        } else if (!flagsAtomically) {
+            store.setWord(row, flagWord, mark);
+            return true;
         }
+        long[] page = store.pages()[Address.page(row)];
+        return ((long) JoinIndex.WORDS.getAndBitwiseOr(page, Address.word(row) + flagWord, (long) mark) & mark) == 0;
     }
 
     /** Lists up to {@code most} rows as finished, from a position to before a page; returns the position after them. */

@@ -32,7 +32,7 @@ final class TableProbe implements JoinMethod {
     private int page = -1;
     private int position;
 
-    TableProbe(OperatorContext context, JoinTable table, LaneContext lane, Pairs pairs, LeftMarks marks) {
+    TableProbe(OperatorContext context, JoinTable table, LaneContext lane, Pairs pairs, Marks marks) {
         this.table = table;
         this.lane = lane;
         this.pairs = pairs;
@@ -44,18 +44,10 @@ final class TableProbe implements JoinMethod {
         passes.add(
                 hashed != null
                         ? hashed
-                        : new LoopPass(
-                                table.rows,
-                                Pairs.Role.CANDIDATES,
-                                all,
-                                pairs,
-                                spec.stopsAtMark() ? marks : null,
-                                batchRows));
+                        : new LoopPass(spec, table.rows, Pairs.Role.CANDIDATES, all, pairs, marks, batchRows));
         if (spec.possible() != null) {
-            passes.add(new LoopPass(table.unkeyed, Pairs.Role.POSSIBLE, all, pairs, marks, batchRows));
-            passes.add(new LoopPass(
-                    table.rows,
-                    Pairs.Role.POSSIBLE,
+            passes.add(new LoopPass(spec, table.unkeyed, Pairs.Role.POSSIBLE, all, pairs, marks, batchRows));
+            passes.add(new LoopPass(spec, table.rows, Pairs.Role.POSSIBLE,
                     hashed == null ? all : hashed::keepUnkeyed,
                     pairs,
                     marks,
@@ -63,7 +55,7 @@ final class TableProbe implements JoinMethod {
         }
         pass = passes.size();
         if (spec.kind().tracksRight()) {
-            table.barrier.enter(lane);
+            table.barrier.enter(lane.handle(), table.isPrivate ? 1 : lane.laneCount());
         }
     }
 
@@ -88,7 +80,7 @@ final class TableProbe implements JoinMethod {
     public void end() {
         if (table.spec.kind().tracksRight()) {
             hasArrived = true;
-            table.barrier.arrive(lane);
+            table.barrier.arrive(lane.handle());
             isFinishing = table.barrier.isOver() || (pageCount() > FEW_PAGES && table.barrier.knowsEveryLane());
         }
     }

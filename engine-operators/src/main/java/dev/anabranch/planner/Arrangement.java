@@ -61,7 +61,7 @@ final class Arrangement {
                     "it needs that input "
                             + (need.distribution().isReplicated()
                                     ? "broadcast"
-                                    : "hashed by " + need.distribution().columns()));
+                                    : "hashed by " + exchange.routing().columns()));
         }
         boolean keepsOrder = !need.order().isEmpty() && input.layout().isSortedBy(need.order());
         return input.through(keepsOrder ? exchange.merging(need.order()) : exchange, false)
@@ -104,12 +104,26 @@ final class Arrangement {
             return has.isOneLane() ? Exchange.demand(Exchange.ANY_LANES) : null;
         }
         // Equal keys of different inputs meet only under the same hash of the same columns.
+        List<String> hashed = hashedKeys(index, sharingLanes);
         boolean together = sharingLanes.size() == 1
                 ? has.keepsTogether(needs.columns())
-                : has.equals(new Distribution(Distribution.Kind.HASHED, needs.columns()));
-        return together
-                ? null
-                : Exchange.hash(Exchange.ANY_LANES, needs.columns().toArray(String[]::new));
+                : has.equals(new Distribution(Distribution.Kind.HASHED, hashed));
+        return together ? null : Exchange.hash(Exchange.ANY_LANES, hashed.toArray(String[]::new));
+    }
+
+    /** The keys to hash an input by: all, unless some input is hashed already by some of its own, in any order. */
+    private List<String> hashedKeys(int index, List<Integer> sharingLanes) {
+        List<String> keys = need(index).distribution().columns();
+        for (int other : sharingLanes) {
+            Distribution has = inputs.get(other).distribution();
+            List<String> otherKeys = need(other).distribution().columns();
+            if (has.kind() == Distribution.Kind.HASHED
+                    && has.keepsTogether(otherKeys)
+                    && otherKeys.size() == keys.size()) {
+                return has.columns().stream().map(key -> keys.get(otherKeys.indexOf(key))).toList();
+            }
+        }
+        return keys;
     }
 
     private QueryException refusal(int index, String reason) {

@@ -1,5 +1,6 @@
 package dev.anabranch.planner;
 
+import org.jspecify.annotations.Nullable;
 import dev.anabranch.aggregate.AggregateDefinition;
 import dev.anabranch.expression.ColumnRef;
 import dev.anabranch.expression.Expression;
@@ -22,22 +23,29 @@ import java.util.Set;
 
 /** Moves the parts of a filter one level down, below the operators for which that gives the same rows. */
 final class FilterMoves {
+    /** A condition takes in a column's computation only up to this size, so that chains of them cannot blow it up. */
+    private static final int MOST_SUBSTITUTED_NODES = 64;
+
     private FilterMoves() {}
 
-    /** A part that can fail stays where it is, so that it sees no row that it would not have seen. */
+    /**
+     * A part that can fail or is not deterministic stays where it is, so that it sees no row that it would not have
+     * seen. So does one that reads a column computed in such a way.
+     */
     static PlanNode sink(FilterDefinition filter, PlanNode below) {
         List<PlanNode> inputs = new ArrayList<>(below.inputs());
         List<Expression> staying = filter.condition().conjuncts();
         for (int i = 0; i < inputs.size(); i++) {
-            Map<String, String> sources = sources(below, i);
+            Map<String, Expression> sources = sources(below, i);
             List<Expression> moving = new ArrayList<>();
             List<Expression> rest = new ArrayList<>();
             for (Expression part : staying) {
-                Set<String> columns = part.columns();
-                boolean moves = !columns.isEmpty()
-                        && sources.keySet().containsAll(columns)
-                        && !Binder.bind(part, below.schema()).canFail();
-                (moves ? moving : rest).add(moves ? renamed(part, sources) : part);
+                Expression lower = lowered(part, sources);
+                if (lower != null && !Binder.bind(lower, inputs.get(i).schema()).canFail()) {
+                    moving.add(lower);
+                } else {
+                    rest.add(part);
+                }
             }
             inputs.set(i, filtered(inputs.get(i), moving));
             staying = rest;
@@ -53,15 +61,17 @@ final class FilterMoves {
                 .orElse(input);
     }
 
-    /** The output columns that may as well be filtered in this input, and their names there. */
-    private static Map<String, String> sources(PlanNode node, int input) {
+    /** The output columns that may as well be filtered in this input, and what they are there. */
+    private static Map<String, Expression> sources(PlanNode node, int input) {
         Schema schema = node.inputs().get(input).schema();
         OperatorDefinition definition = node instanceof PlanNode.Apply apply ? apply.definition() : null;
-        Map<String, String> sources = new HashMap<>();
+        Map<String, Expression> sources = new HashMap<>();
         if (definition instanceof ProjectDefinition project) {
             for (NamedExpression output : project.outputs()) {
-                if (output.expression() instanceof ColumnRef column) {
-                    sources.put(output.name(), column.name());
+                Expression value = output.expression();
+                // A literal in place of its column may be given another type.
+                if (!value.columns().isEmpty()) {
+                    sources.put(output.name(), value);
                 }
             }
         } else if (definition instanceof AggregateDefinition aggregate
@@ -69,13 +79,13 @@ final class FilterMoves {
             // A condition could tell the two zeros apart, which share a group.
             aggregate.keys().stream()
                     .filter(key -> !schema.column(key).type().isDouble())
-                    .forEach(key -> sources.put(key, key));
+                    .forEach(key -> sources.put(key, new ColumnRef(key)));
         } else if (definition instanceof JoinDefinition join) {
             JoinKind kind = join.spec().kind();
             if (input == 0
                     ? kind.givesLeftColumns() && !kind.padsLeft()
                     : kind.givesRightColumns() && !kind.padsRight()) {
-                schema.names().forEach(name -> sources.put(name, name));
+                schema.names().forEach(name -> sources.put(name, new ColumnRef(name)));
             }
             if (input == 1 && kind.givesLeftColumns()) {
                 node.inputs().get(0).schema().names().forEach(sources::remove);
@@ -83,19 +93,44 @@ final class FilterMoves {
         } else if (definition == null
                 || definition instanceof OrderDefinition
                 || (definition instanceof SortDefinition sort && sort.rowsNeeded() == LimitDefinition.ALL)) {
-            schema.names().forEach(name -> sources.put(name, name));
+            schema.names().forEach(name -> sources.put(name, new ColumnRef(name)));
         }
         return sources;
     }
 
-    private static Expression renamed(Expression expression, Map<String, String> names) {
-        if (expression.columns().stream().allMatch(name -> name.equals(names.get(name)))) {
+    /** A condition in terms of an input's columns, if it can be had at a reasonable size. */
+    private static @Nullable Expression lowered(Expression condition, Map<String, Expression> sources) {
+        Set<String> columns = condition.columns();
+        if (columns.isEmpty() || !sources.keySet().containsAll(columns)) {
+            return null;
+        }
+        boolean computes = columns.stream().anyMatch(name -> !(sources.get(name) instanceof ColumnRef));
+        if (computes && nodesLeft(condition, sources, MOST_SUBSTITUTED_NODES) < 0) {
+            return null;
+        }
+        return substituted(condition, sources);
+    }
+
+    /** What is left of an allowance of nodes after an expression with its columns replaced; negative if too few. */
+    private static int nodesLeft(Expression expression, Map<String, Expression> sources, int allowance) {
+        if (expression instanceof ColumnRef column && sources.containsKey(column.name())) {
+            return nodesLeft(sources.get(column.name()), Map.of(), allowance);
+        }
+        int left = allowance - 1;
+        for (int i = 0; i < expression.operands().size() && left >= 0; i++) {
+            left = nodesLeft(expression.operands().get(i), sources, left);
+        }
+        return left;
+    }
+
+    private static Expression substituted(Expression expression, Map<String, Expression> sources) {
+        if (expression.columns().stream().allMatch(name -> new ColumnRef(name).equals(sources.get(name)))) {
             return expression;
         } else if (expression instanceof ColumnRef column) {
-            return new ColumnRef(Objects.requireNonNull(names.get(column.name())));
+            return Objects.requireNonNull(sources.get(column.name()));
         }
         return expression.withOperands(expression.operands().stream()
-                .map(operand -> renamed(operand, names))
+                .map(operand -> substituted(operand, sources))
                 .toList());
     }
 }

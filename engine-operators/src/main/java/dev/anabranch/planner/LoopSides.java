@@ -2,7 +2,7 @@ package dev.anabranch.planner;
 
 import dev.anabranch.aggregate.AggregateDefinition;
 import dev.anabranch.exchange.Exchange;
-import dev.anabranch.join.JoinKind;
+
 import dev.anabranch.join.JoinSpec;
 import dev.anabranch.join.NestedLoopJoinDefinition;
 import dev.anabranch.operator.OperatorDefinition;
@@ -11,7 +11,7 @@ import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.LimitDefinition;
 import dev.anabranch.stream.ProjectDefinition;
 import java.util.List;
-import java.util.Optional;
+
 import java.util.stream.IntStream;
 
 /**
@@ -28,9 +28,7 @@ final class LoopSides {
 
     /** The join with its inputs arranged. Its columns may come in another order. */
     static PlanNode.Apply arrange(JoinSpec spec, PlanNode left, PlanNode right) {
-        Optional<JoinKind> mirrored = spec.kind().mirrored();
-        boolean swaps =
-                mirrored.isPresent() && mostRows(right) >= mostRows(left) && !hasExchange(left) && !hasExchange(right);
+        boolean swaps = mostRows(right) >= mostRows(left) && !hasExchange(left) && !hasExchange(right);
         PlanNode streamed = swaps ? right : left;
         PlanNode stored = swaps ? left : right;
         if (mostRows(stored) > FEW_STORED_ROWS
@@ -38,9 +36,7 @@ final class LoopSides {
                 && !hasExchange(streamed)) {
             streamed = new PlanNode.Move(Exchange.demand(Exchange.ANY_LANES), streamed, true);
         }
-        JoinSpec arranged = swaps
-                ? new JoinSpec(mirrored.orElseThrow(), spec.keys(), spec.residual(), null, null, spec.kept())
-                : spec;
+        JoinSpec arranged = swaps ? spec.mirrored() : spec;
         return PlanNode.Apply.of(new NestedLoopJoinDefinition(arranged), List.of(streamed, stored));
     }
 

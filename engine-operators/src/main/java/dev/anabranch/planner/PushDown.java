@@ -1,7 +1,7 @@
 package dev.anabranch.planner;
 
 import dev.anabranch.expression.Expression;
-import dev.anabranch.join.JoinKind;
+
 import dev.anabranch.join.NestedLoopJoinDefinition;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.scan.ScanDefinition;
@@ -57,7 +57,7 @@ final class PushDown {
         }
         PlanNode.Apply pruned = PlanNode.Apply.of(definition, inputs);
         return definition instanceof NestedLoopJoinDefinition join
-                        && join.spec().kind() != JoinKind.SCALAR
+                        && !join.spec().isUncorrelatedScalar()
                 ? inOrderOf(pruned.schema(), LoopSides.arrange(join.spec(), inputs.get(0), inputs.get(1)))
                 : pruned;
     }

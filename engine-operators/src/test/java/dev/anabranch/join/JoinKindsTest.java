@@ -1,5 +1,6 @@
 package dev.anabranch.join;
 
+import dev.anabranch.support.RunMode;
 import static dev.anabranch.JoinKeys.on;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.support.CheckedEngine.row;
@@ -38,11 +39,11 @@ class JoinKindsTest extends EngineFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"30, 20, 1", "20, 30, 100003", "30, 5, 1", "0, 9, 1", "9, 0, 1"})
+    @CsvSource({"30, 20, 1", "20, 30, 100003", "30, 5, 1", "2, 3, 1", "0, 9, 1", "9, 0, 1"})
     void everyMethodGivesEveryKind(int leftRows, int rightRows, int step) {
         SampleTable a = table("a", leftRows, step);
         SampleTable b = table("b", rightRows, step);
-        for (JoinKeys keys : List.of(on("a", "b"), on("a", "b").byMerge(), on(col("a").eq(col("b"))))) {
+        for (JoinKeys keys : List.of(on("a", "b"), on("a", "b").byMerge(), on("a", "b").partitioned(), on(col("a").eq(col("b"))))) {
             check(a, b, keys, (l, r) -> true);
             check(a, b, keys.where(col("aid").lt(col("bid"))), (l, r) -> l < r);
         }
@@ -93,7 +94,15 @@ class JoinKindsTest extends EngineFixture {
         assertRows(x.rightSemiJoin(y, keys), List.copyOf(found));
         assertRows(x.rightAntiJoin(y, keys), lost);
         assertRows(x.existsJoin(y, keys, "m").filter(col("m").not()).select("a", "aid"), lone);
-        if (!x.join(y, keys).explain().contains("merge join")) {
+        if (pairs.size() == matched.size()) {
+            assertRows(x.scalarJoin(y, keys), Stream.concat(pairs.stream(), left.stream()).toList());
+        } else {
+            for (RunMode mode : RunMode.values()) {
+                assertFails(ErrorCategory.TOO_MANY_ROWS, () -> checked.rows(x.scalarJoin(y, keys), mode.options()));
+            }
+        }
+        String method = x.join(y, keys).explain();
+        if (!method.contains("merge join") && !method.contains("partitioned")) {
             assertRows(x.markJoin(y, keys, "m"), marked);
             assertRows(
                     x.notIn(y, keys),

@@ -1,5 +1,6 @@
 package dev.anabranch.join;
 
+import dev.anabranch.profile.NodeProfile;
 import static dev.anabranch.JoinKeys.on;
 import static dev.anabranch.JoinKeys.onNullSafe;
 import static dev.anabranch.expression.Expressions.col;
@@ -75,7 +76,7 @@ class JoinLanesTest {
     }
 
     static Stream<JoinKeys> everyMethod() {
-        return Stream.of(on("a", "b"), on("a", "b").byMerge(), on(col("a").eq(col("b"))));
+        return Stream.of(on("a", "b"), on("a", "b").byMerge(), on("a", "b").partitioned(), on(col("a").eq(col("b"))));
     }
 
     @ParameterizedTest
@@ -209,5 +210,42 @@ class JoinLanesTest {
         assertThatThrownBy(() -> left.semiJoin(right, on("a", "b").where(col("y").gt(0))))
                 .hasMessageContaining("[a, x] and [b, x]");
         assertThatThrownBy(() -> left.notIn(right, on("a", "b").byMerge())).hasMessageContaining("leave out byMerge()");
+    }
+
+    @Test
+    void aKeyOfOneNameIsTheRightsInARightJoinAndEithersInAFullJoin() {
+        Plan left = ints("k", 1, 2, null).withColumn("l", col("k"));
+        Plan right = column("k", Type.BIGINT, 2L, 3L, null).withColumn("r", col("k"));
+        for (JoinKeys keys : List.of(on("k", "k"), on("k", "k").byMerge(), on("k", "k").partitioned())) {
+            assertRows(left.rightJoin(right, keys), List.of(row(2L, 2, 2L), row(3L, null, 3L), row(null, null, null)));
+            assertRows(
+                    left.fullJoin(right, keys).filter(col("k").gt(0)),
+                    List.of(row(1L, 1, null), row(2L, 2, 2L), row(3L, null, 3L)));
+            assertRows(
+                    left.fullJoin(left.rename("l", "r").filter(col("k").gt(1)), keys.where(col("k").gt(5))).select("k"),
+                    List.of(row(1), row(2), row(2), row((Object) null)));
+        }
+    }
+
+    @Test
+    void oneOuterRowLeavesTheInnerInputOfEveryNestedLoopOnAllLanes() {
+        Plan outer = ints("a", 7);
+        JoinKeys less = on(col("a").gt(col("b")));
+        Plan inner = range("b", 8, 1_000);
+        Map.of(
+                        outer.markJoin(inner, less, "m"), List.of(row(7, true)),
+                        outer.existsJoin(inner, less, "m"), List.of(row(7, true)),
+                        outer.notIn(inner, less), List.<List<Object>>of(),
+                        outer.scalarJoin(inner, on(col("a").eq(col("b")))), List.of(row(7, 7L)))
+                .forEach((plan, expected) -> {
+                    CheckedEngine.Result result = engine.run(plan, QueryOptions.defaults().withForcedLanes(4));
+                    assertThat(result.rows()).isEqualTo(expected);
+                    NodeProfile join = result.profile().nodes().stream()
+                            .filter(node -> node.name().endsWith("nested-loop join"))
+                            .findFirst()
+                            .orElseThrow();
+                    assertThat(plan.explain()).containsPattern("right .*nested-loop join.*\\R.*scan .*\\(b\\)");
+                    assertThat(join.peakMemoryBytes()).isLessThan(4_000);
+                });
     }
 }

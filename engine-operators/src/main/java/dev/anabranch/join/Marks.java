@@ -4,8 +4,8 @@ import dev.anabranch.vector.Vector;
 import dev.anabranch.vector.VectorBuffer;
 import java.util.Arrays;
 
-/** What is known so far of each row of the left batch. For one thread. */
-final class LeftMarks {
+/** What is known so far of each of some rows, such as those of the left batch. For one thread. */
+final class Marks {
     static final byte NONE = 0;
     static final byte MATCHED = 1;
     static final byte POSSIBLE = 2;
