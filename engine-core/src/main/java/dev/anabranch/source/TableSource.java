@@ -4,6 +4,7 @@ import dev.anabranch.expression.Expression;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
 /** A host's table. Many queries may use one source at the same time. */
@@ -39,6 +40,21 @@ public interface TableSource {
      */
     default Blocking blocking() {
         return Blocking.NEVER;
+    }
+
+    /** About how many different values a column has, for ordering joins. */
+    default OptionalLong distinctCount(String column) {
+        return OptionalLong.empty();
+    }
+
+    /** Whether a column never has a value twice, not even NULL. Answers rely on this, so it must not be a guess. */
+    default boolean isUnique(String column) {
+        return false;
+    }
+
+    /** About what share of its rows, from 0 to 1, meets a condition, for ordering joins. */
+    default OptionalDouble selectivity(Expression condition) {
+        return OptionalDouble.empty();
     }
 
     /** The order of its rows, split after split. A scan checks it where a plan relies on it. */
