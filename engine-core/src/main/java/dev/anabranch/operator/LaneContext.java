@@ -1,6 +1,7 @@
 package dev.anabranch.operator;
 
 import java.util.concurrent.Executor;
+
 /** What the engine gives one lane of an operator. */
 public interface LaneContext {
     /** This lane's number, from 0. */

@@ -1,9 +1,10 @@
 package dev.anabranch.schedule;
 
 import java.util.ArrayList;
-import java.util.function.IntUnaryOperator;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
+
 /** Leaves the choice to a function from the number of runnable lanes, oldest first, to the index of one. */
 final class ChosenRunQueue implements RunQueue {
     private final List<Lane> lanes = new ArrayList<>();

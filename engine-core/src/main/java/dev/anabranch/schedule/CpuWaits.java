@@ -1,6 +1,7 @@
 package dev.anabranch.schedule;
 
 import java.util.function.LongSupplier;
+
 /** The spells in which a query has lanes in the queue and none on a worker. Guarded by the scheduler's lock. */
 final class CpuWaits {
     int queuedLanes;

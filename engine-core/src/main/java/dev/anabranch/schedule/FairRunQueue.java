@@ -3,9 +3,10 @@ package dev.anabranch.schedule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Shares the workers between queries, however many lanes each has; {@code docs/scheduling.md} states the policy.
  *
@@ -25,14 +26,14 @@ final class FairRunQueue implements RunQueue {
     /** After this much CPU a query's priority has fallen to a quarter. */
     private static final double DECAY_NANOS = 10_000_000;
 
-    private static final double LOWEST_PRIORITY = 1.0 / 256;
+    private static final double LOWEST_PRIORITY = 1.0 / 64;
 
     /** Cutting a slice short costs its cache, so only a much higher priority does. */
     private static final double DISPLACING_RATIO = 4;
 
     private final Queue<LaneGroup> shortQueries = new PriorityQueue<>(Comparator.comparingLong(group -> group.id));
-    private final Queue<LaneGroup> longQueries = new PriorityQueue<>(
-            (a, b) -> a.pass != b.pass ? Long.signum(a.pass - b.pass) : Long.compare(a.id, b.id));
+    private final Queue<LaneGroup> longQueries =
+            new PriorityQueue<>((a, b) -> a.pass != b.pass ? Long.signum(a.pass - b.pass) : Long.compare(a.id, b.id));
     private long shortQueryRows;
 
     /** The pass of the query that ran last. One that was not runnable rejoins there, so it cannot save up turns. */

@@ -1,11 +1,11 @@
 package dev.anabranch.schedule;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.anabranch.operator.LaneHandle;
 import dev.anabranch.operator.Step;
 import dev.anabranch.operator.Wait;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A task as the scheduler sees it: queued, running, parked or ended. */

@@ -1,11 +1,12 @@
 package dev.anabranch.schedule;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Deque;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
 import dev.anabranch.operator.Wait;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 /** The lanes of one query: they share one allowance of CPU and one wait graph. */
 public final class LaneGroup {
     final Scheduler scheduler;

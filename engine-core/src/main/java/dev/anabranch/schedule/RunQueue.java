@@ -2,6 +2,7 @@ package dev.anabranch.schedule;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** The runnable lanes, and the choice of which runs next. Called under the scheduler's lock. */
 interface RunQueue {
     /** Adds a lane; {@code first} asks that it go before the other lanes of its query. */

@@ -2,15 +2,16 @@ package dev.anabranch.schedule;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import java.util.Deque;
-import java.util.function.IntUnaryOperator;
 import java.util.List;
-import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntUnaryOperator;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The queue of runnable lanes, and the loop in which a thread runs them slice by slice. {@link Workers} supplies the
  * threads. Thread-safe.
@@ -155,7 +156,8 @@ public final class Scheduler {
     }
 
     /** Ends a slice and takes the next lane, under one lock so that a lone lane stays on its worker. */
-    private synchronized @Nullable Lane endSlice(Lane ran, boolean again, long start, long now, @Nullable Worker taker) {
+    private synchronized @Nullable Lane endSlice(
+            Lane ran, boolean again, long start, long now, @Nullable Worker taker) {
         CpuWaits waits = ran.group.cpuWaits;
         running.remove(ran);
         waits.runningLanes--;

@@ -1,11 +1,12 @@
 package dev.anabranch.schedule;
 
+import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.BooleanSupplier;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Who runs a scheduler's lanes: threads of the engine's own, tasks on a host's executor, or, with no workers, the
  * threads that wait for a query. Thread-safe.

@@ -1,13 +1,14 @@
 package dev.anabranch.source;
 
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+
 /** One lane's calls to a host's code that blocks, of which one at a time is under way. */
 public final class BlockingCalls {
     private final Executor executor;

@@ -29,7 +29,7 @@ public final class Admission {
             return AT_ONCE;
         } else if (queued.size() >= mostQueued) {
             throw new QueryException(
-                    ErrorCategory.LIMIT_EXCEEDED,
+                    ErrorCategory.OVERLOADED,
                     "the engine admits " + mostRunning + " running and " + mostQueued
                             + " queued queries, and has that many; try again later, or close queries that are no longer read");
         }
