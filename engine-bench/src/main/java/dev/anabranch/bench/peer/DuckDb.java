@@ -48,6 +48,7 @@ public final class DuckDb implements AutoCloseable {
 
     private final DuckDBConnection connection;
     private final Map<Copy, Connection> sessions = new EnumMap<>(Copy.class);
+    private final List<Connection> allSessions = new ArrayList<>();
     private final Set<String> loaded = new HashSet<>();
 
     public DuckDb(int threads) throws SQLException {
@@ -55,10 +56,15 @@ public final class DuckDb implements AutoCloseable {
         execute(connection, "SET threads = " + threads);
         execute(connection, "ATTACH ':memory:' AS compressed (COMPRESS)");
         for (Copy copy : Copy.values()) {
-            Connection session = connection.duplicate();
-            sessions.put(copy, session);
-            execute(session, "USE " + copy.catalog);
+            sessions.put(copy, newSession(copy));
         }
+    }
+
+    private Connection newSession(Copy copy) throws SQLException {
+        Connection session = connection.duplicate();
+        allSessions.add(session);
+        execute(session, "USE " + copy.catalog);
+        return session;
     }
 
     /** Copies a table's rows, unless a table of its name is there already. */
@@ -121,6 +127,11 @@ public final class DuckDb implements AutoCloseable {
         return Objects.requireNonNull(sessions.get(copy)).prepareStatement(sql);
     }
 
+    /** The same on a connection of its own, so that it can run beside other statements. It closes with this. */
+    public PreparedStatement prepareApart(String sql, Copy copy) throws SQLException {
+        return newSession(copy).prepareStatement(sql);
+    }
+
     /** Runs a statement and reads every row. */
     public static List<List<@Nullable Object>> run(PreparedStatement statement) throws SQLException {
         List<List<@Nullable Object>> rows = new ArrayList<>();
@@ -166,7 +177,7 @@ public final class DuckDb implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        for (Connection session : sessions.values()) {
+        for (Connection session : allSessions) {
             session.close();
         }
         connection.close();
