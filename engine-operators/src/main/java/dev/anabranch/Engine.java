@@ -7,9 +7,9 @@ import dev.anabranch.schedule.Threads;
 import dev.anabranch.schedule.Workers;
 import dev.anabranch.error.Limits;
 import dev.anabranch.execution.EngineResources;
+import dev.anabranch.execution.MemoryArbiter;
 import dev.anabranch.execution.QueryRun;
 import dev.anabranch.execution.RunSettings;
-import dev.anabranch.execution.SpillRequests;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.planner.Parameters;
@@ -51,17 +51,18 @@ public final class Engine implements AutoCloseable {
         Scheduler scheduler = new Scheduler(builder.clock, builder.sliceNanos, builder.laneChooser);
         scheduler.setFair(builder.isFair);
         scheduler.setShortQueryRows(builder.shortQueryRows);
+        MemoryAccount memory = MemoryAccount.budget(builder.memoryBudget);
         resources = new EngineResources(
                 scheduler,
                 new Workers(scheduler, workers, builder.whenIdle),
                 new Threads(builder.threadFactory, builder.blockingThreads),
                 new Admission(builder.mostRunning, builder.mostQueued),
                 builder.startsSmallQueriesInline && workers > 0,
-                MemoryAccount.budget(builder.memoryBudget),
+                memory,
                 new SpillSpace(
                         builder.spillDevices, Math.max(1, Math.min(MAX_SPILL_FILES, workers)), builder.diskQuota),
                 builder.clock,
-                new SpillRequests());
+                new MemoryArbiter(memory));
         try {
             resources.workers().start(resources.threads(), builder.executor);
         } catch (RuntimeException | Error failure) {
@@ -119,6 +120,19 @@ public final class Engine implements AutoCloseable {
     /** Changes {@link Builder#shortQueryRows}, also for the queries that are running. */
     public void setShortQueryRows(long rows) {
         resources.scheduler().setShortQueryRows(QueryOptions.atLeast(0, rows, "the rows of a short query"));
+    }
+
+    /** The heap that all queries together may hold. */
+    public long memoryBudget() {
+        return resources.memory().limit();
+    }
+
+    /**
+     * Changes the budget, and returns at once. Running queries, paused ones too, then spill down to it; what they cannot
+     * spill they may keep, up to the highest budget that they have run under.
+     */
+    public void setMemoryBudget(long bytes) {
+        resources.arbiter().setBudget(QueryOptions.atLeast(1, bytes, "the memory budget"));
     }
 
     /** The memory that queries hold now. */

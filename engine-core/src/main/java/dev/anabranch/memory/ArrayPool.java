@@ -47,7 +47,7 @@ final class ArrayPool {
 
     /** Drops arrays until the pool takes at most this much. */
     void shrinkTo(long bytes) {
-        if (pooledBytes > bytes) {
+        if (pooledBytes > Math.max(0, bytes)) {
             synchronized (this) {
                 for (Size size : free.keySet()) {
                     boolean hasMore = true;

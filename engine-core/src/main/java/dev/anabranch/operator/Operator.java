@@ -14,14 +14,15 @@ public interface Operator extends AutoCloseable {
     /** Does a bounded amount of work, about a batch's worth, without blocking, and says what should happen next. */
     Step step();
 
-    /** The memory that {@link #spill} could free now. */
+    /** The memory that {@link #spill} could free now. State that lanes share is for their factory to report. */
     default long spillableBytes() {
         return 0;
     }
 
     /**
-     * Moves a page or so of state toward the disk. While memory is short it is called between any two steps, again and
-     * again, even while the batch last emitted is still on loan; repeated calls must bring {@link #spillableBytes} to 0.
+     * Moves a page or so of state toward the disk. While memory is short and this is a large holder, it is called
+     * between any two steps, again and again, even while the batch last emitted is still on loan; repeated calls must
+     * bring {@link #spillableBytes} to 0.
      */
     default void spill() {}
 

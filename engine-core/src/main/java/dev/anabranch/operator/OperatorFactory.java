@@ -22,6 +22,21 @@ public interface OperatorFactory extends AutoCloseable {
         return Integer.MAX_VALUE;
     }
 
+    /**
+     * The memory that {@link #spill} could free now, apart from what lanes report as their own. It must not block: read
+     * a volatile or atomic count.
+     */
+    default long spillableBytes() {
+        return 0;
+    }
+
+    /**
+     * Moves a page or so of shared state toward the disk, such as what finished sinks have left. While memory is short
+     * any worker calls it, several at once, whether or not a lane of the operator is running, but never after {@link
+     * #close}. Repeated calls must bring {@link #spillableBytes} to 0.
+     */
+    default void spill() {}
+
     /** Called once, after every lane has closed, however the query ends. */
     @Override
     default void close() {}

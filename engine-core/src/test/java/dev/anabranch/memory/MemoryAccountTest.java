@@ -25,13 +25,13 @@ class MemoryAccountTest {
     }
 
     @Test
-    void memoryIsShortPastThreeQuartersAndRefusedPastTheLimit() {
+    void memoryIsShortPastThreeQuartersAndARequestAboveTheLimitIsRefused() {
         node.reserve(750);
         assertThat(node.isShort()).isFalse();
         node.reserve(250);
         assertThat(node.isShort()).isTrue();
         assertThat(budget.isShort()).isFalse();
-        assertRefused(OUT_OF_MEMORY, "the query's memory limit of 1000 bytes", () -> node.reserve(1));
+        assertRefused(OUT_OF_MEMORY, "the query's memory limit of 1000 bytes", () -> node.reserve(1001));
         node.release(600);
 
         assertThat(List.of(node, query, budget)).allSatisfy(account -> {

@@ -116,6 +116,16 @@ public record AggregateDefinition(List<String> keys, List<Aggregate> aggregates,
             }
 
             @Override
+            public long spillableBytes() {
+                return shared.spillableBytes();
+            }
+
+            @Override
+            public void spill() {
+                shared.spill();
+            }
+
+            @Override
             public void close() {
                 shared.close();
             }

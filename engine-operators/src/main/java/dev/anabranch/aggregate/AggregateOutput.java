@@ -89,16 +89,12 @@ final class AggregateOutput implements Operator {
     /** The table being merged or emitted is not spilled: it is bounded by this lane's share of the memory limit. */
     @Override
     public long spillableBytes() {
-        return reducer.partitionBytes() + shared.spillableBytes();
+        return reducer.partitionBytes();
     }
 
     @Override
     public void spill() {
-        if (reducer.partitionBytes() > 0) {
-            reducer.spill(false);
-        } else {
-            shared.spill();
-        }
+        reducer.spill(false);
     }
 
     @Override

@@ -82,20 +82,12 @@ final class AggregateSink implements Operator {
 
     @Override
     public long spillableBytes() {
-        return ownBytes() + shared.spillableBytes();
-    }
-
-    private long ownBytes() {
         return (reducer.isWorthFlushing() ? reducer.tableBytes() : 0) + reducer.partitionBytes();
     }
 
     @Override
     public void spill() {
-        if (shared.spillableBytes() > 0) {
-            shared.spill();
-        } else if (ownBytes() > 0) {
-            reducer.spill(reducer.isWorthFlushing());
-        }
+        reducer.spill(reducer.isWorthFlushing());
     }
 
     @Override

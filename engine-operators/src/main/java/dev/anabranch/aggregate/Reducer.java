@@ -61,7 +61,7 @@ final class Reducer {
             long idealTableBytes) {
         this.context = context;
         this.states = states;
-        maxTableBytes = Math.min(idealTableBytes, context.memory().limit() / SHARE_OF_MEMORY / laneCount);
+        maxTableBytes = Math.min(idealTableBytes, context.memory().share() / SHARE_OF_MEMORY / laneCount);
         table = new GroupTable(states, context.memory(), context.seed());
         cache = new GroupCache(table, context.fuseAfterRows());
         folder = new GroupFolder(folding, context.fuseAfterRows());

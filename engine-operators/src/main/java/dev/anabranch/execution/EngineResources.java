@@ -16,4 +16,4 @@ public record EngineResources(
         MemoryAccount memory,
         SpillSpace spill,
         LongSupplier clock,
-        SpillRequests spillRequests) {}
+        MemoryArbiter arbiter) {}

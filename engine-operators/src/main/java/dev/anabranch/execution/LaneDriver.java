@@ -31,7 +31,7 @@ final class LaneDriver implements Task {
     private final NodeRun sink;
     private final int sinkInput;
     private final Lane lane;
-    private final LaneMemory memory;
+    final LaneMemory memory;
 
     /** The sink first, and each node before its inputs. */
     private final List<LaneNode> nodes = new ArrayList<>();
@@ -68,6 +68,7 @@ final class LaneDriver implements Task {
     }
 
     private Step slice(long startNanos, long sliceNanos) {
+        memory.resume();
         try {
             query.checkDeadline(startNanos);
             // Even a dismissed lane opens, since only closing its receivers lets the lanes that feed it stop.
@@ -83,7 +84,6 @@ final class LaneDriver implements Task {
             query.fail(current == null ? sink : current.run, failure);
         }
         nodes.forEach(this::closeOperator);
-        memory.reportSpillable(false);
         nodes.clear();
         current = null;
         return Step.DONE;
@@ -121,8 +121,7 @@ final class LaneDriver implements Task {
     private Step work(long startNanos, long sliceNanos) {
         long now = startNanos;
         for (LaneNode node = current; node != null && !isStopping(); node = current) {
-            LaneNode spilled = memory.spillIfShort();
-            Step step = spilled != null ? Step.YIELD : memory.waitForHolders();
+            Step step = memory.beforeStep();
             if (step == null) {
                 step = Objects.requireNonNull(node.operator).step();
                 follow(node, step);
@@ -130,7 +129,7 @@ final class LaneDriver implements Task {
 
             long before = now;
             now = query.resources.clock().getAsLong();
-            (spilled != null ? spilled : node).figures.addBusy(now - before);
+            memory.workedFor(node).figures.addBusy(now - before);
             busyNanos.setRelease(busyNanos.getPlain() + now - before);
             if (step instanceof Step.Await) {
                 return step;
@@ -236,6 +235,7 @@ final class LaneDriver implements Task {
     public void afterEnd() {
         stage.laneEnded();
         query.laneEnded(lane);
+        memory.end();
     }
 
     @Override

@@ -1,72 +1,154 @@
 package dev.anabranch.execution;
 
 import dev.anabranch.operator.LaneHandle;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
-import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
-/** What one lane does between its steps while memory is short. */
+/** What one lane does between its steps while memory is short. Only the lane calls it, except where noted. */
 final class LaneMemory {
-    private final QueryRun query;
+    final QueryMemory query;
+
+    /** What the lane's operators could spill when it last looked. Any thread reads it. */
+    volatile long spillableBytes;
+
+    private final MemoryArbiter arbiter;
     private final LaneHandle lane;
     private final List<LaneNode> nodes;
-    private boolean holdsSpillable;
-    private boolean hasWaitedForMemory;
+    private @Nullable LaneNode spiller;
+    private boolean isBusy;
+    private boolean isHolder;
+    private long expectedBytes;
+    private boolean hasMadeRoom;
 
-    LaneMemory(QueryRun query, LaneHandle lane, List<LaneNode> nodes) {
-        this.query = query;
+    LaneMemory(QueryRun run, LaneHandle lane, List<LaneNode> nodes) {
         this.lane = lane;
         this.nodes = nodes;
+        query = run.holdings;
+        arbiter = run.resources.arbiter();
     }
 
-    private @Nullable LaneNode largestHolder() {
+    /** Called when the lane gets a worker. */
+    void resume() {
+        isBusy = true;
+        query.busyLanes.incrementAndGet();
+    }
+
+    /** Spills a little or waits, and returns the step to take for that; null if the current operator may take its own. */
+    @Nullable
+    Step beforeStep() {
+        spiller = null;
+        Step step = query.account.isShort() ? giveWay() : null;
+        if (step == null) {
+            hasMadeRoom = expectedBytes > 0;
+            expect(0);
+        }
+        return step;
+    }
+
+    /** The node to which the time of the last step belongs: the one that spilled, if one did. */
+    LaneNode workedFor(LaneNode current) {
+        return spiller == null ? current : spiller;
+    }
+
+    private @Nullable Step giveWay() {
+        LaneNode largest = report();
+        MemoryArbiter.Verdict verdict = arbiter.judge(query, this);
+        if (verdict instanceof MemoryArbiter.Verdict.Wait wait) {
+            return wait.step();
+        } else if (verdict instanceof MemoryArbiter.Verdict.SpillShared shared) {
+            shared.owner().run.attempt(shared.node(), shared.node().shared::spill);
+        } else if (verdict instanceof MemoryArbiter.Verdict.SpillOwn && largest != null) {
+            spiller = largest;
+            query.run.attempt(largest.run, Objects.requireNonNull(largest.operator)::spill);
+        } else {
+            return null;
+        }
+        return Step.YIELD;
+    }
+
+    /** See {@link LaneContext#makeRoom}. */
+    @Nullable
+    Step makeRoom(long bytes) {
+        if (hasMadeRoom) {
+            return null;
+        }
+        expect(Math.max(0, Math.min(bytes, query.account.limit())));
+        if (expectedBytes > 0 && query.account.isShort()) {
+            return Step.YIELD;
+        }
+        expect(0);
+        return null;
+    }
+
+    private void expect(long bytes) {
+        if (bytes != expectedBytes) {
+            query.account.expect(bytes - expectedBytes);
+            expectedBytes = bytes;
+        }
+    }
+
+    /** Publishes what the operators could spill, and returns the one that could spill the most. */
+    private @Nullable LaneNode report() {
         LaneNode largest = null;
         long most = 0;
+        long total = 0;
         for (int i = 0; i < nodes.size(); i++) {
             Operator operator = nodes.get(i).operator;
             long bytes = operator == null ? 0 : operator.spillableBytes();
+            total += bytes;
             if (bytes > most) {
                 largest = nodes.get(i);
                 most = bytes;
             }
         }
+        spillableBytes = total;
+        if (total > 0 && !isHolder) {
+            isHolder = true;
+            synchronized (arbiter) {
+                query.holders.add(this);
+            }
+        }
         return largest;
     }
 
-    /** Has the lane's largest holder spill a little if memory is short, and returns that holder. */
-    @Nullable
-    LaneNode spillIfShort() {
-        LaneNode holder = query.memory.isShort() ? largestHolder() : null;
-        if (holder != null) {
-            query.attempt(holder.run, Objects.requireNonNull(holder.operator)::spill);
-        }
-        return holder;
+    /** Called by any thread. */
+    void wake() {
+        lane.wake();
     }
 
-    /** While memory is short, a lane with nothing to spill lets a holder have a turn before each of its steps. */
-    @Nullable
-    Step waitForHolders() {
-        if (hasWaitedForMemory || !query.memory.isShort()) {
-            hasWaitedForMemory = false;
-            return null;
-        }
-        reportSpillable(false);
-        Step wait = query.resources.spillRequests().askHolders();
-        hasWaitedForMemory = wait != null;
-        return wait;
-    }
-
-    void reportSpillable(boolean holds) {
-        if (holds || holdsSpillable) {
-            holdsSpillable = holds;
-            query.resources.spillRequests().report(lane, query.memory, holds);
-        }
+    /** Stops being busy without ending the turn, so that lanes which wait for memory do not wake each other. */
+    void rest() {
+        isBusy = false;
+        query.busyLanes.decrementAndGet();
     }
 
     /** Called when the lane leaves its worker. */
     void pause() {
-        reportSpillable(largestHolder() != null);
+        long before = spillableBytes;
+        report();
+        leave(spillableBytes != before);
+    }
+
+    /** Called once the lane's operators, and whatever its end frees, have been closed. */
+    void end() {
+        expect(0);
+        if (isHolder) {
+            synchronized (arbiter) {
+                query.holders.remove(this);
+            }
+        }
+        leave(true);
+    }
+
+    private void leave(boolean hasNews) {
+        boolean endsTurn = isBusy || hasNews;
+        if (isBusy) {
+            rest();
+        }
+        if (endsTurn) {
+            arbiter.endTurn();
+        }
     }
 }

@@ -74,6 +74,11 @@ final class LaneNode implements LaneContext, Input {
     }
 
     @Override
+    public @Nullable Step makeRoom(long bytes) {
+        return driver.memory.makeRoom(bytes);
+    }
+
+    @Override
     public @Nullable Batch poll() {
         Batch batch = ready;
         ready = null;

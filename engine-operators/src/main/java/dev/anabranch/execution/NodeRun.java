@@ -44,6 +44,7 @@ final class NodeRun implements OperatorContext {
 
     final NumberedNode plan;
     final List<NodeRun> inputs = new ArrayList<>();
+    final FactoryMemory shared = new FactoryMemory();
 
     /** Whether it has to run to its end even if nothing needs its rows, because it or one of its inputs writes. */
     final boolean mustFinish;
@@ -104,6 +105,7 @@ final class NodeRun implements OperatorContext {
                 factory = apply.definition() instanceof ShareDefinition use && inputs.isEmpty()
                         ? use.startAfter(Objects.requireNonNull(holder.factory()))
                         : apply.definition().start(this);
+                shared.watch(factory);
             }
             return factory;
         }
@@ -141,6 +143,7 @@ final class NodeRun implements OperatorContext {
                 return;
             }
             closed = true;
+            shared.forget();
             try {
                 if (factory != null) {
                     factory.close();

@@ -53,6 +53,7 @@ public final class QueryRun {
     final MemoryAccount memory;
     final BlockingWork blockingWork = new BlockingWork(this);
     final Progress progress;
+    final QueryMemory holdings;
     private final NodeRun result;
     private final ChannelSettings channels;
     private final ResultReader reader;
@@ -84,6 +85,7 @@ public final class QueryRun {
         lanes = resources.scheduler().newGroup(settings.weight(), settings.breaksDeadlocks());
         memory = resources.memory().limitedTo(settings.memoryLimit());
         result = new NodeRun(plan, settings, memory, resources.spill(), random, new HashMap<>());
+        holdings = new QueryMemory(this, result, running);
         channels = new ChannelSettings(
                 settings.pageBytes(),
                 settings.channelDepth(),
@@ -134,6 +136,7 @@ public final class QueryRun {
     }
 
     void startStages() {
+        resources.arbiter().add(holdings);
         inHostContext(() -> attempt(result, () -> Stage.cut(this, result).forEach(Stage::start)));
     }
 
@@ -214,6 +217,7 @@ public final class QueryRun {
         if (failure != null) {
             reader.release();
         }
+        resources.arbiter().remove(holdings);
         CompletableFuture<Boolean> place = ticket;
         if (place != null) {
             resources.admission().leave(place);

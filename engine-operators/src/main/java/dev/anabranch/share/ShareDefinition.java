@@ -50,11 +50,11 @@ public record ShareDefinition(int number, Schema columns, Layout layout) impleme
     /** Starts the first use. */
     @Override
     public OperatorFactory start(OperatorContext context) {
-        return new SharedUse(new SharedRows(context, layout.hasWholeSplits()), columns);
+        return new SharedUse(new SharedRows(context, layout.hasWholeSplits()), columns, true);
     }
 
     /** Starts a later use, given the first. */
     public OperatorFactory startAfter(OperatorFactory first) {
-        return new SharedUse(((SharedUse) first).rows, columns);
+        return new SharedUse(((SharedUse) first).rows, columns, false);
     }
 }

@@ -38,6 +38,7 @@ final class SharedRows {
     final boolean followsSplits;
     private final List<Piece> pieces = new ArrayList<>();
     private final Queue<Resident> inMemory = new ConcurrentLinkedQueue<>();
+    private final Queue<Spiller> idleSpillers = new ConcurrentLinkedQueue<>();
     private final AtomicLong bytesInMemory = new AtomicLong();
     private long rowCount;
     private boolean isSorted;
@@ -88,11 +89,13 @@ final class SharedRows {
         return bytesInMemory.get();
     }
 
-    void spill(Spiller spiller) {
+    void spill() {
         Resident resident = inMemory.poll();
         if (resident != null) {
             bytesInMemory.addAndGet(-resident.rows.retainedBytes());
+            Spiller spiller = Objects.requireNonNullElseGet(idleSpillers.poll(), context.spill()::newSpiller);
             resident.piece.page = spiller.write(resident.rows);
+            idleSpillers.add(spiller);
             resident.piece.batch = null;
             context.memory().release(resident.rows.retainedBytes());
         }

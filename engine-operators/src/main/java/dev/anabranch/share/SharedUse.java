@@ -18,9 +18,12 @@ final class SharedUse implements OperatorFactory {
 
     final SharedRows rows;
     private final int[] columns;
+    private final boolean isFirst;
     private final AtomicInteger claimed = new AtomicInteger();
 
-    SharedUse(SharedRows rows, Schema wanted) {
+    /** The first use answers for the memory of the rows, and stays open until the last has ended. */
+    SharedUse(SharedRows rows, Schema wanted, boolean isFirst) {
+        this.isFirst = isFirst;
         this.rows = rows;
         columns = rows.schema().indexesOf(wanted.names());
     }
@@ -40,21 +43,17 @@ final class SharedUse implements OperatorFactory {
         return new Reading();
     }
 
-    private abstract class Spilling implements Operator {
-        final Spiller spiller = rows.context.spill().newSpiller();
-
-        @Override
-        public final long spillableBytes() {
-            return rows.spillableBytes();
-        }
-
-        @Override
-        public final void spill() {
-            rows.spill(spiller);
-        }
+    @Override
+    public long spillableBytes() {
+        return isFirst ? rows.spillableBytes() : 0;
     }
 
-    private final class Storing extends Spilling {
+    @Override
+    public void spill() {
+        rows.spill();
+    }
+
+    private final class Storing implements Operator {
         private final Input input;
         private BatchBuffer open = new BatchBuffer(rows.schema());
         private long split;
@@ -98,7 +97,8 @@ final class SharedUse implements OperatorFactory {
         }
     }
 
-    private final class Reading extends Spilling {
+    private final class Reading implements Operator {
+        private final Spiller spiller = rows.context.spill().newSpiller();
         private final BatchBuffer buffer = new BatchBuffer(rows.schema());
         private int piece;
 

@@ -1,0 +1,102 @@
+package dev.anabranch.execution;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import dev.anabranch.schedule.Lane;
+import java.util.LinkedHashSet;
+import java.util.List;
+import dev.anabranch.memory.MemoryAccount;
+import org.jspecify.annotations.Nullable;
+import dev.anabranch.planner.PlanNode;
+import java.util.Set;
+/** One query as the {@link MemoryArbiter} sees it. What is not atomic is guarded by the arbiter's lock. */
+final class QueryMemory {
+    /**
+     * What a query could spill.
+     *
+     * @param largestBytes what its largest holder, a lane or a factory, could
+     * @param node the node whose factory could spill the most
+     */
+    record Holdings(QueryMemory owner, long bytes, long largestBytes, @Nullable NodeRun node, long nodeBytes) {}
+
+    final QueryRun run;
+    final MemoryAccount account;
+
+    /** The lanes that have had something to spill. */
+    final Set<LaneMemory> holders = new LinkedHashSet<>();
+
+    /** The lanes that are on a worker, and so may hold more than they have said. */
+    final AtomicInteger busyLanes = new AtomicInteger();
+
+    /** The highest budget while it has run. Lowering the budget takes back only what can spill. */
+    long grantedBudget;
+
+    private final Collection<Lane> lanes;
+    private final List<NodeRun> nodes = new ArrayList<>();
+
+    /** {@code lanes} is a live view of those that are running. */
+    QueryMemory(QueryRun run, NodeRun result, Collection<Lane> lanes) {
+        this.run = run;
+        this.lanes = lanes;
+        account = run.memory;
+        nodes.add(result);
+        for (int i = 0; i < nodes.size(); i++) {
+            nodes.addAll(nodes.get(i).inputs);
+        }
+    }
+
+    void wakeLanes() {
+        lanes.forEach(Lane::wake);
+    }
+
+    /** A query that is stopping holds nothing worth writing. */
+    Holdings holdings() {
+        long bytes = 0;
+        long largest = 0;
+        NodeRun node = null;
+        long nodeBytes = 0;
+        if (!run.isStopping()) {
+            for (LaneMemory holder : holders) {
+                bytes += holder.spillableBytes;
+                largest = Math.max(largest, holder.spillableBytes);
+            }
+            for (NodeRun each : nodes) {
+                long shared = sharedBytes(each);
+                bytes += shared;
+                if (shared > nodeBytes) {
+                    node = each;
+                    nodeBytes = shared;
+                }
+            }
+        }
+        return new Holdings(this, bytes, Math.max(largest, nodeBytes), node, nodeBytes);
+    }
+
+    private long sharedBytes(NodeRun node) {
+        try {
+            return node.shared.spillableBytes();
+        } catch (Throwable failure) {
+            run.fail(node, failure);
+            return 0;
+        }
+    }
+
+    /** Whether what it holds will stay as it is until some lane takes a step. */
+    boolean isSettledBut(LaneMemory asker) {
+        return !run.isStopping() && busyLanes.get() == (equals(asker.query) ? 1 : 0);
+    }
+
+    /** Fails the query, at its largest node, for having outgrown a limit. */
+    void failFor(MemoryAccount overdrawn) {
+        NodeRun largest = Collections.max(
+                nodes, Comparator.comparingLong(node -> node.memory().usedBytes()));
+        String what = "state that cannot spill, " + account.usedBytes() + " bytes in this query and "
+                + largest.memory().usedBytes() + " of them at its largest node,";
+        boolean isExchange = largest.plan.node() instanceof PlanNode.Move;
+        String advice = isExchange ? ", or use smaller pages or fewer lanes" : lanes.size() > 1 ? ", or use fewer lanes" : "";
+        run.fail(largest, overdrawn.outgrown(what, advice));
+    }
+}
