@@ -1,16 +1,7 @@
 package dev.anabranch;
 
-import java.util.concurrent.Executor;
-import java.util.concurrent.Flow;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.OptionalDouble;
-import dev.anabranch.execution.ResultSubscription;
-import java.util.Spliterator;
-import java.util.Spliterators;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import dev.anabranch.execution.QueryRun;
+import dev.anabranch.execution.ResultSubscription;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.type.Schema;
@@ -21,7 +12,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,7 +94,8 @@ public final class Query implements AutoCloseable {
     /** The rows as a sequential stream. Closing it closes the query. */
     public Stream<Row> stream() {
         return StreamSupport.stream(
-                        Spliterators.spliteratorUnknownSize(rows().iterator(), Spliterator.ORDERED | Spliterator.NONNULL),
+                        Spliterators.spliteratorUnknownSize(
+                                rows().iterator(), Spliterator.ORDERED | Spliterator.NONNULL),
                         false)
                 .onClose(this::close);
     }

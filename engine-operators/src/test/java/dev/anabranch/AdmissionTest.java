@@ -1,26 +1,28 @@
 package dev.anabranch;
 
+import static dev.anabranch.function.Aggregates.count;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.anabranch.function.Aggregates.count;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.anabranch.vector.Batch;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.anabranch.support.EngineFixture;
+
 import dev.anabranch.error.ErrorCategory;
-import dev.anabranch.support.GeneratedSource;
-import dev.anabranch.support.HostSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.anabranch.support.NumberSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.source.SplitReader;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.GeneratedSource;
+import dev.anabranch.support.HostSource;
+import dev.anabranch.support.NumberSource;
+import dev.anabranch.vector.Batch;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
 class AdmissionTest extends EngineFixture {
     private final GeneratedSource endless = NumberSource.endless();
     private final Plan holdsAPlace = Plan.scan(endless);
@@ -38,10 +40,10 @@ class AdmissionTest extends EngineFixture {
                     .hasMessageContaining("1 running and 2 queued");
             assertThat(checked.rows(small)).hasSize(8);
 
-            running.close();
+            running.cancel();
             assertThat(next.rows().iterator().hasNext()).isTrue();
             assertThat(later.rowsRead()).isZero();
-            next.close();
+            next.cancel();
             assertThat(last.toList()).hasSize(10);
         }
     }
@@ -80,10 +82,11 @@ class AdmissionTest extends EngineFixture {
     @CsvSource({"4096, 0", "7, 1000"})
     void aThousandQueriesFinishOnTwoWorkersAndNoOtherThread(int running, int queued) {
         AtomicInteger threads = new AtomicInteger();
-        Engine engine = use(Engine.builder().workers(2).admission(running, queued).threadFactory(task -> {
-            threads.incrementAndGet();
-            return new Thread(task);
-        }));
+        Engine engine =
+                use(Engine.builder().workers(2).admission(running, queued).threadFactory(task -> {
+                    threads.incrementAndGet();
+                    return new Thread(task);
+                }));
         CompletableFuture<Boolean> allStarted = new CompletableFuture<>();
         Plan gated = HostSource.scan(() -> new SplitReader() {
             @Override
@@ -97,8 +100,11 @@ class AdmissionTest extends EngineFixture {
             }
         });
         List<Query> queries = IntStream.range(0, 1_000)
-                .mapToObj(i -> engine.start(
-                        NumberSource.scan(4, 100 + i).unionAll(gated).groupBy("n").aggregate().aggregate(count())))
+                .mapToObj(i -> engine.start(NumberSource.scan(4, 100 + i)
+                        .unionAll(gated)
+                        .groupBy("n")
+                        .aggregate()
+                        .aggregate(count())))
                 .toList();
         allStarted.complete(true);
 

@@ -1,35 +1,37 @@
 package dev.anabranch;
 
+import static dev.anabranch.support.CheckedEngine.row;
+import static dev.anabranch.type.SortKey.asc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.anabranch.type.SortKey.asc;
-import static dev.anabranch.support.CheckedEngine.row;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.anabranch.vector.Batch;
-import dev.anabranch.source.Blocking;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.function.Consumer;
-import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.anabranch.support.EngineFixture;
+
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.exchange.Exchange;
-import dev.anabranch.support.HostSource;
-import java.util.List;
-import dev.anabranch.support.NumberSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.anabranch.profile.QueryProfile;
-import dev.anabranch.vector.Row;
+import dev.anabranch.source.Blocking;
 import dev.anabranch.source.ScanRequest;
-import dev.anabranch.type.Schema;
 import dev.anabranch.source.Split;
 import dev.anabranch.source.SplitReader;
-import java.util.function.Supplier;
 import dev.anabranch.source.TableSource;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.HostSource;
+import dev.anabranch.support.NumberSource;
+import dev.anabranch.type.Schema;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Row;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
 class BlockingSourceTest extends EngineFixture {
     private final CountDownLatch entered = new CountDownLatch(1);
     private final CountDownLatch mayReturn = new CountDownLatch(1);
@@ -191,8 +193,10 @@ class BlockingSourceTest extends EngineFixture {
     @ValueSource(ints = {0, 2})
     void givesEveryRowOnce(int workers) {
         use(Engine.builder().workers(workers));
-        Plan plan = scan(Blocking.UNINTERRUPTIBLY, () -> NumberSource.of(9, 300)
-                .splits(new ScanRequest(NumberSource.SCHEMA, NumberSource.SCHEMA, List.of(), 70)));
+        Plan plan = scan(
+                Blocking.UNINTERRUPTIBLY,
+                () -> NumberSource.of(9, 300)
+                        .splits(new ScanRequest(NumberSource.SCHEMA, NumberSource.SCHEMA, List.of(), 70)));
         assertSequence(plan.orderBy(asc("n")), NumberSource.rows(0, 2_700));
     }
 }

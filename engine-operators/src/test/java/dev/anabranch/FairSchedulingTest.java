@@ -1,37 +1,39 @@
 package dev.anabranch;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static dev.anabranch.JoinKeys.on;
+import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.function.Aggregates.count;
 import static dev.anabranch.function.Aggregates.sum;
-import static dev.anabranch.expression.Expressions.col;
-import static dev.anabranch.JoinKeys.on;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.anabranch.support.EngineFixture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
 import dev.anabranch.error.ErrorCategory;
-import dev.anabranch.support.HostOperator;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.anabranch.support.NumberSource;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.anabranch.profile.QueryProfile;
-import dev.anabranch.type.Schema;
 import dev.anabranch.operator.Step;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import dev.anabranch.operator.WaitReason;
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.HostOperator;
+import dev.anabranch.support.NumberSource;
+import dev.anabranch.type.Schema;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** The policy on a simulated clock: no workers, and each batch of a query takes a set time. */
 class FairSchedulingTest extends EngineFixture {
     private static final long MILLI = 1_000_000;

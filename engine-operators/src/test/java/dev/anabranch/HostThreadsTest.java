@@ -1,43 +1,44 @@
 package dev.anabranch;
 
+import static dev.anabranch.JoinKeys.on;
+import static dev.anabranch.function.Aggregates.count;
+import static dev.anabranch.support.CheckedEngine.row;
+import static dev.anabranch.type.SortKey.asc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.anabranch.function.Aggregates.count;
-import static dev.anabranch.JoinKeys.on;
-import static dev.anabranch.type.SortKey.asc;
-import static dev.anabranch.support.CheckedEngine.row;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.anabranch.vector.Batch;
-import dev.anabranch.source.Blocking;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import dev.anabranch.support.EngineFixture;
-import org.junit.jupiter.params.provider.EnumSource;
+
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.source.Blocking;
+import dev.anabranch.source.SplitReader;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.GeneratedSource;
+import dev.anabranch.support.HostOperator;
+import dev.anabranch.support.NumberSource;
+import dev.anabranch.vector.Batch;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Function;
-import dev.anabranch.support.GeneratedSource;
-import dev.anabranch.support.HostOperator;
-import java.util.List;
-import dev.anabranch.support.NumberSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.anabranch.profile.QueryProfile;
-import java.util.Set;
-import dev.anabranch.source.SplitReader;
-import org.junit.jupiter.api.Test;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
 class HostThreadsTest extends EngineFixture {
     private final Set<Thread> seen = ConcurrentHashMap.newKeySet();
     private final HostOperator notingThreads = HostOperator.observing(batch -> seen.add(Thread.currentThread()));
-    private final Plan sorted =
-            NumberSource.scan(8, 500).apply(notingThreads).orderBy(asc("n"));
+    private final Plan sorted = NumberSource.scan(8, 500).apply(notingThreads).orderBy(asc("n"));
     private final ExecutorService pool = Executors.newFixedThreadPool(3, task -> new Thread(task, "host"));
 
     @AfterEach
@@ -131,7 +132,9 @@ class HostThreadsTest extends EngineFixture {
     @Test
     void aSmallQueryThatTurnsOutLongGoesToTheWorkers() {
         Plan few = Plan.values(NumberSource.SCHEMA, NumberSource.rows(0, 1_000));
-        Plan huge = few.crossJoin(few.rename("n", "a")).crossJoin(few.rename("n", "b")).crossJoin(few.rename("n", "c"));
+        Plan huge = few.crossJoin(few.rename("n", "a"))
+                .crossJoin(few.rename("n", "b"))
+                .crossJoin(few.rename("n", "c"));
         try (Query query = engine().start(huge.apply(notingThreads).aggregate(count()))) {
             awaitUntil(() -> seen.stream().anyMatch(thread -> thread.getName().startsWith("anabranch-worker")));
             assertThat(query.profile().state()).isEqualTo(QueryProfile.State.RUNNING);

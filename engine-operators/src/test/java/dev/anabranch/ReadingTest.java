@@ -1,30 +1,32 @@
 package dev.anabranch;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.anabranch.type.SortKey.asc;
 import static dev.anabranch.type.SortKey.desc;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.GeneratedSource;
+import dev.anabranch.support.HostOperator;
+import dev.anabranch.support.NumberSource;
 import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Row;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import dev.anabranch.support.EngineFixture;
 import java.util.concurrent.Flow;
-import dev.anabranch.support.GeneratedSource;
-import dev.anabranch.support.HostOperator;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
-import dev.anabranch.support.NumberSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.anabranch.profile.QueryProfile;
-import java.util.Queue;
-import dev.anabranch.vector.Row;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+
 /** Reading a result as a stream and as a publisher, and watching its progress. */
 class ReadingTest extends EngineFixture {
     private final GeneratedSource endless = NumberSource.endless();
@@ -74,8 +76,7 @@ class ReadingTest extends EngineFixture {
     @ValueSource(ints = {0, 2})
     void aSubscriberThatAsksForOneRowAtATimeGetsThemInOrderAndThenTheEndUnasked(int workers) {
         use(Engine.builder().workers(workers));
-        Query query = engine().start(
-                NumberSource.scan(8, 2_000).orderBy(asc("n")), lanes(4).withPageBytes(256));
+        Query query = engine().start(NumberSource.scan(8, 2_000).orderBy(asc("n")), lanes(4).withPageBytes(256));
         Collector<Row> collector = new Collector<Row>() {
             @Override
             public void onNext(Row row) {
@@ -161,8 +162,8 @@ class ReadingTest extends EngineFixture {
         Plan numbers = Plan.values(NumberSource.SCHEMA, NumberSource.rows(0, 10_000));
         List<Double> seen = new ArrayList<>();
         AtomicReference<Query> running = new AtomicReference<>();
-        HostOperator watch =
-                HostOperator.observing(batch -> seen.add(running.get().progress().orElseThrow()));
+        HostOperator watch = HostOperator.observing(
+                batch -> seen.add(running.get().progress().orElseThrow()));
         Plan plan = numbers.apply(watch).orderBy(desc("n")).apply(watch);
         try (Query query = engine.start(plan, lanes(2).withBatchRows(100))) {
             running.set(query);

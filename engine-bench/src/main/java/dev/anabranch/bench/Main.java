@@ -1,9 +1,9 @@
 package dev.anabranch.bench;
 
-import dev.anabranch.bench.mixed.MixedComparison;
 import dev.anabranch.bench.differential.Differential;
 import dev.anabranch.bench.exchange.ExchangeComparison;
 import dev.anabranch.bench.harness.Options;
+import dev.anabranch.bench.mixed.MixedComparison;
 import dev.anabranch.bench.simulate.Simulation;
 import java.io.PrintStream;
 import java.util.List;

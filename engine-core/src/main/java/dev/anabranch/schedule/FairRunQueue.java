@@ -82,14 +82,13 @@ final class FairRunQueue implements RunQueue {
         (group.isQueuedAsShort ? shortQueries : longQueries).add(group);
     }
 
-    private Queue<LaneGroup> nextClass() {
-        boolean hasHadItsShare = shortDebtNanos >= SHORT_BURST_NANOS && !longQueries.isEmpty();
-        return shortQueries.isEmpty() || hasHadItsShare ? longQueries : shortQueries;
+    private boolean isShortsTurn() {
+        return !shortQueries.isEmpty() && (shortDebtNanos < SHORT_BURST_NANOS || longQueries.isEmpty());
     }
 
     @Override
     public @Nullable Lane poll() {
-        Queue<LaneGroup> groups = nextClass();
+        Queue<LaneGroup> groups = isShortsTurn() ? shortQueries : longQueries;
         LaneGroup group = groups.peek();
         if (group == null) {
             return null;
@@ -133,8 +132,8 @@ final class FairRunQueue implements RunQueue {
     @Override
     public @Nullable Lane displacedBy(Lane added, List<Lane> running) {
         LaneGroup group = added.group;
-        Queue<LaneGroup> next = nextClass();
-        if (group.isQueuedAsShort ? next != shortQueries : next.peek() != group) {
+        boolean isNext = isShortsTurn() ? group.isQueuedAsShort : group.equals(longQueries.peek());
+        if (!isNext) {
             return null;
         }
         Lane lowest = null;

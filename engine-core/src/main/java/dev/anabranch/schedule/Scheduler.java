@@ -37,7 +37,7 @@ public final class Scheduler {
     public synchronized void setFair(boolean isFair) {
         RunQueue before = queue;
         queue = isFair ? fair : unfair;
-        while (before != queue && !before.isEmpty()) {
+        while (!before.equals(queue) && !before.isEmpty()) {
             queue.add(Objects.requireNonNull(before.poll()), false);
         }
     }

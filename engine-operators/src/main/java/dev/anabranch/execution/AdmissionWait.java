@@ -1,10 +1,11 @@
 package dev.anabranch.execution;
 
-import java.util.concurrent.CompletableFuture;
-import dev.anabranch.schedule.Lane;
 import dev.anabranch.operator.Step;
-import dev.anabranch.schedule.Task;
 import dev.anabranch.operator.WaitReason;
+import dev.anabranch.schedule.Lane;
+import dev.anabranch.schedule.Task;
+import java.util.concurrent.CompletableFuture;
+
 /** The one lane of a queued query. It starts the others, so that they start on a worker and as that query's work. */
 final class AdmissionWait implements Task {
     final Lane lane;

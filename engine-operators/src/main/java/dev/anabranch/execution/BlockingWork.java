@@ -1,11 +1,12 @@
 package dev.anabranch.execution;
 
 import dev.anabranch.source.Blocking;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
+
 /** Runs one query's tasks that block. The query does not end while one is left. Thread-safe. */
 final class BlockingWork {
     private final QueryRun query;

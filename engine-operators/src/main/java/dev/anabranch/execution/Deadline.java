@@ -1,11 +1,12 @@
 package dev.anabranch.execution;
 
-import java.util.concurrent.Future;
-import java.time.Duration;
 import dev.anabranch.error.ErrorCategory;
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.error.QueryException;
+import java.time.Duration;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /** When one query must have finished. Lanes and the reader look at the clock; a timer covers a query that is parked. */
 final class Deadline {
     private final QueryRun query;

@@ -1,11 +1,12 @@
 package dev.anabranch.execution;
 
-import java.util.function.LongSupplier;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.schedule.Scheduler;
-import dev.anabranch.spill.SpillSpace;
 import dev.anabranch.schedule.Threads;
 import dev.anabranch.schedule.Workers;
+import dev.anabranch.spill.SpillSpace;
+import java.util.function.LongSupplier;
+
 /** What the queries of one engine share. */
 public record EngineResources(
         Scheduler scheduler,

@@ -1,6 +1,5 @@
 package dev.anabranch.execution;
 
-import java.util.concurrent.Executor;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.key.Sieve;
@@ -10,6 +9,7 @@ import dev.anabranch.operator.LaneHandle;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
 import dev.anabranch.vector.Batch;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** One operator within one lane. To that operator it is the context, and to the operator above it is an input. */

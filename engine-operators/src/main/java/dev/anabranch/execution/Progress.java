@@ -1,17 +1,11 @@
 package dev.anabranch.execution;
 
-import java.util.OptionalDouble;
-import dev.anabranch.source.Blocking;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
 import dev.anabranch.profile.NodeProfile;
-import dev.anabranch.operator.OperatorDefinition;
-import java.util.OptionalLong;
-import dev.anabranch.planner.PlanNode;
-import dev.anabranch.scan.ScanDefinition;
+import java.util.List;
+import java.util.OptionalDouble;
 import java.util.Set;
-import dev.anabranch.share.ShareDefinition;
-import dev.anabranch.stream.SpreadScanDefinition;
+import java.util.concurrent.ConcurrentHashMap;
+
 /**
  * How far one query has come, judged by the rows that its pipelines' first operators have given against those expected
  * of them. It reads the figures that lanes keep anyway. Thread-safe.
@@ -75,7 +69,9 @@ final class Progress {
 
         /** An exchange that was left out has counted nothing. */
         private static long rowsOf(NodeProfile node) {
-            return node.lanes() == 0 && node.inputs().size() == 1 ? rowsOf(node.inputs().get(0)) : node.rows();
+            return node.lanes() == 0 && node.inputs().size() == 1
+                    ? rowsOf(node.inputs().get(0))
+                    : node.rows();
         }
     }
 }

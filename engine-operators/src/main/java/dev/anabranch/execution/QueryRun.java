@@ -1,8 +1,5 @@
 package dev.anabranch.execution;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import java.util.OptionalDouble;
 import dev.anabranch.channel.ChannelSettings;
 import dev.anabranch.channel.RunningExchange;
 import dev.anabranch.error.ErrorCategory;
@@ -22,12 +19,14 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -67,7 +66,7 @@ public final class QueryRun {
     private final Queue<Sleeper> closers = new ConcurrentLinkedQueue<>();
     private final Queue<Supplier<PipelineProfile>> pipelines = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Throwable failure;
-    private volatile @Nullable CompletableFuture<Boolean> ticket;
+    private volatile Admission.@Nullable Ticket ticket;
     private boolean cancelled;
     private boolean outcomeIsFinal;
     private long endNanos;
@@ -104,8 +103,9 @@ public final class QueryRun {
         CompletableFuture<Boolean> admitted;
         try {
             isSmall = isSmall();
-            admitted = resources.admission().enter(isSmall);
-            ticket = admitted;
+            Admission.Ticket given = resources.admission().enter(isSmall);
+            ticket = given;
+            admitted = given.admitted;
         } catch (QueryException refusal) {
             stop(refusal, false);
             release();
@@ -149,12 +149,14 @@ public final class QueryRun {
         }
         Thread caller = Thread.currentThread();
         AtomicBoolean hasRun = new AtomicBoolean();
-        attempt(result, () -> hook.accept(() -> {
-            if (!caller.equals(Thread.currentThread()) || hasRun.getAndSet(true)) {
-                throw brokenHook();
-            }
-            action.run();
-        }));
+        attempt(
+                result,
+                () -> hook.accept(() -> {
+                    if (!caller.equals(Thread.currentThread()) || hasRun.getAndSet(true)) {
+                        throw brokenHook();
+                    }
+                    action.run();
+                }));
         if (!hasRun.getAndSet(true)) {
             fail(brokenHook());
             action.run();
@@ -218,7 +220,7 @@ public final class QueryRun {
             reader.release();
         }
         resources.arbiter().remove(holdings);
-        CompletableFuture<Boolean> place = ticket;
+        Admission.Ticket place = ticket;
         if (place != null) {
             resources.admission().leave(place);
         }

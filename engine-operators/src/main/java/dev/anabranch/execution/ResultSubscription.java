@@ -1,17 +1,18 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.schedule.Threads;
+import dev.anabranch.vector.Batch;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import dev.anabranch.vector.Batch;
-import java.util.Collections;
 import java.util.function.Function;
-import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.schedule.Threads;
+
 /**
  * Sends a query's result to a subscriber as it asks for it. No thread waits meanwhile: each piece of news has an
  * executor run {@link #drain}, one at a time. It holds one batch ahead of demand, so that it can signal the end unasked.
@@ -126,7 +127,8 @@ public final class ResultSubscription<T> implements Flow.Subscription {
         items = Collections.emptyIterator();
         Batch batch;
         try {
-            batch = query.resources.workers().count() == 0 && !query.resources.scheduler().isInsideLane()
+            batch = query.resources.workers().count() == 0
+                            && !query.resources.scheduler().isInsideLane()
                     ? query.reader().next()
                     : query.reader().poll();
         } catch (Throwable failure) {

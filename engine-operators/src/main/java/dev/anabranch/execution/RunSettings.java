@@ -1,8 +1,8 @@
 package dev.anabranch.execution;
 
-import java.util.function.Consumer;
 import dev.anabranch.type.ParameterValues;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

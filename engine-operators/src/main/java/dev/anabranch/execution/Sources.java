@@ -1,13 +1,14 @@
 package dev.anabranch.execution;
 
-import dev.anabranch.source.Blocking;
 import dev.anabranch.operator.OperatorDefinition;
-import java.util.Optional;
-import java.util.OptionalLong;
 import dev.anabranch.planner.PlanNode;
 import dev.anabranch.scan.ScanDefinition;
-import dev.anabranch.stream.SpreadScanDefinition;
+import dev.anabranch.source.Blocking;
 import dev.anabranch.source.TableSource;
+import dev.anabranch.stream.SpreadScanDefinition;
+import java.util.Optional;
+import java.util.OptionalLong;
+
 /** What the sources of a query say about themselves. These are calls to the host's code. */
 final class Sources {
     private Sources() {}

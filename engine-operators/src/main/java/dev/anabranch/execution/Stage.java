@@ -1,12 +1,12 @@
 package dev.anabranch.execution;
 
-import dev.anabranch.source.Blocking;
-import dev.anabranch.source.TableSource;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.operator.WaitReason;
 import dev.anabranch.planner.PlanNode;
 import dev.anabranch.schedule.Lane;
 import dev.anabranch.set.UnionAllDefinition;
+import dev.anabranch.source.Blocking;
+import dev.anabranch.source.TableSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,14 +1,15 @@
 package dev.anabranch.scan;
 
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
-import dev.anabranch.vector.Batch;
 import dev.anabranch.source.BlockingCalls;
-import java.util.concurrent.CompletionStage;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.anabranch.source.Split;
 import dev.anabranch.source.SplitReader;
+import dev.anabranch.vector.Batch;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads a split of a source that blocks. Each of the source's calls is made on another thread, one at a time, while
  * the lane waits for {@link #pending}. Nothing is read ahead, since a batch stays valid only until the next call.

@@ -1,6 +1,5 @@
 package dev.anabranch.scan;
 
-import java.util.function.Function;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.operator.BatchCheck;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.agrona.LangUtil;
 import org.jspecify.annotations.Nullable;
 

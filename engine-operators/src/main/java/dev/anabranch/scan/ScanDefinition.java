@@ -1,9 +1,5 @@
 package dev.anabranch.scan;
 
-import dev.anabranch.source.Blocking;
-import dev.anabranch.source.BlockingCalls;
-import java.util.function.Function;
-import dev.anabranch.source.SplitReader;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Parameter;
 import dev.anabranch.operator.Distribution;
@@ -13,8 +9,11 @@ import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
+import dev.anabranch.source.Blocking;
+import dev.anabranch.source.BlockingCalls;
 import dev.anabranch.source.ScanRequest;
 import dev.anabranch.source.Split;
+import dev.anabranch.source.SplitReader;
 import dev.anabranch.source.TableSource;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
@@ -26,6 +25,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**

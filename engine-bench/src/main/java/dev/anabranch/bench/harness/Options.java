@@ -13,7 +13,8 @@ import java.util.function.Supplier;
 
 /** A command and its options. */
 public final class Options {
-    private static final List<String> NAMES = List.of("--only", "--scale", "--seed", "--workers", "--lanes", "--runs", "--seconds");
+    private static final List<String> NAMES =
+            List.of("--only", "--scale", "--seed", "--workers", "--lanes", "--runs", "--seconds");
 
     /** A mistake on the command line. */
     public static final class UsageException extends RuntimeException {

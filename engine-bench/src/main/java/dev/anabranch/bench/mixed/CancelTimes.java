@@ -1,17 +1,18 @@
 package dev.anabranch.bench.mixed;
 
-import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
 import dev.anabranch.Engine;
-import java.util.List;
-import java.util.Locale;
-import java.util.concurrent.locks.LockSupport;
-import java.io.PrintStream;
 import dev.anabranch.Query;
-import dev.anabranch.profile.QueryProfile;
-import java.util.SplittableRandom;
 import dev.anabranch.bench.harness.Timing;
 import dev.anabranch.bench.harness.Workload;
+import dev.anabranch.profile.QueryProfile;
+import java.io.PrintStream;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+
 /** Cancels queries at random moments, and times how long it is until they have left the workers and hold nothing. */
 final class CancelTimes {
     private CancelTimes() {}
@@ -42,7 +43,13 @@ final class CancelTimes {
                 }
             }
             double p99 = Timing.percentile(millis, 0.99);
-            out.printf(Locale.ROOT, "%-24s %9.2f %9.2f %9d%n", workload.name(), Timing.percentile(millis, 0.5), p99, leftOut);
+            out.printf(
+                    Locale.ROOT,
+                    "%-24s %9.2f %9.2f %9d%n",
+                    workload.name(),
+                    Timing.percentile(millis, 0.5),
+                    p99,
+                    leftOut);
             worst = Math.max(worst, p99);
         }
         return worst;

@@ -1,35 +1,36 @@
 package dev.anabranch.bench.mixed;
 
-import java.util.stream.DoubleStream;
+import dev.anabranch.Engine;
+import dev.anabranch.bench.harness.Checks;
+import dev.anabranch.bench.harness.Options;
+import dev.anabranch.bench.harness.Timing;
+import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.bench.peer.Answers;
+import dev.anabranch.bench.peer.DuckDb;
+import dev.anabranch.bench.skew.SkewData;
+import dev.anabranch.bench.skew.SkewQueries;
+import dev.anabranch.bench.tpch.TpchData;
+import dev.anabranch.bench.tpch.TpchQueries;
+import dev.anabranch.vector.Row;
+import java.io.PrintStream;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.anabranch.bench.harness.Checks;
 import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.anabranch.bench.peer.DuckDb;
-import dev.anabranch.Engine;
-import java.util.function.Function;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import dev.anabranch.bench.harness.Options;
-import java.sql.PreparedStatement;
-import java.io.PrintStream;
-import dev.anabranch.vector.Row;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.anabranch.bench.skew.SkewData;
-import dev.anabranch.bench.skew.SkewQueries;
 import java.util.SplittableRandom;
-import java.util.function.Supplier;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import dev.anabranch.bench.harness.Timing;
-import dev.anabranch.bench.tpch.TpchData;
-import dev.anabranch.bench.tpch.TpchQueries;
-import dev.anabranch.bench.harness.Workload;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+
 /** The command {@code compare mixed}: four clients loop a long query while a fifth sends short ones at random moments. */
 public final class MixedComparison {
     private static final int LONG_CLIENTS = 4;
@@ -43,7 +44,7 @@ public final class MixedComparison {
     private final PrintStream out;
     private final SplittableRandom random;
     private final int samples;
-    private final Map<Workload, Set<List<Row>>> answers = new IdentityHashMap<>();
+    private final Map<Workload, Set<List<Row>>> answers = new HashMap<>();
 
     private MixedComparison(Engine engine, DuckDb peer, Options options, PrintStream out) {
         this.engine = engine;
@@ -108,7 +109,8 @@ public final class MixedComparison {
     }
 
     private double tinySpeedUp(Workload tiny) throws Exception {
-        double[] millis = Timing.medians(TINY_ROUNDS, ours(tiny)::run, theirs(tiny, 1).get(0)::run);
+        double[] millis =
+                Timing.medians(TINY_ROUNDS, ours(tiny)::run, theirs(tiny, 1).get(0)::run);
         out.printf(Locale.ROOT, "a count of 8 rows: %.1f us, and DuckDB %.1f us%n%n", millis[0] * 1e3, millis[1] * 1e3);
         return millis[1] / millis[0];
     }
@@ -127,7 +129,14 @@ public final class MixedComparison {
         });
         Timing.warmUp(() -> latencies(ourLoad, ourShort, samples / 10));
 
-        out.printf(Locale.ROOT, "%-24s %9s %9s %12s %12s%n", "latency, ms", "Q6 p50", "Q6 p99", "10,000 p50", "10,000 p99");
+        out.printf(
+                Locale.ROOT,
+                "%-24s %9s %9s %12s %12s%n",
+                "latency, ms",
+                "Q6 p50",
+                "Q6 p99",
+                "10,000 p50",
+                "10,000 p99");
         double idle = report("idle", List.of(), ourShort)[0];
         double[] fair = report("load, fair", ourLoad, ourShort);
         engine.setFairScheduling(false);
@@ -142,9 +151,17 @@ public final class MixedComparison {
     /** Prints a line, and returns the first short query's p50 and p99. */
     private double[] report(String title, List<Client> load, List<Client> shortQueries) throws Exception {
         double[] figures = Arrays.stream(latencies(load, shortQueries, samples))
-                .flatMapToDouble(times -> DoubleStream.of(Timing.percentile(times, 0.5), Timing.percentile(times, 0.99)))
+                .flatMapToDouble(
+                        times -> DoubleStream.of(Timing.percentile(times, 0.5), Timing.percentile(times, 0.99)))
                 .toArray();
-        out.printf(Locale.ROOT, "%-24s %9.2f %9.2f %12.3f %12.3f%n", title, figures[0], figures[1], figures[2], figures[3]);
+        out.printf(
+                Locale.ROOT,
+                "%-24s %9.2f %9.2f %12.3f %12.3f%n",
+                title,
+                figures[0],
+                figures[1],
+                figures[2],
+                figures[3]);
         return figures;
     }
 

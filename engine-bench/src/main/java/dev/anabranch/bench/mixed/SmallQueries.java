@@ -1,16 +1,18 @@
 package dev.anabranch.bench.mixed;
 
+import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.function.Aggregates.count;
 import static dev.anabranch.function.Aggregates.sum;
-import static dev.anabranch.expression.Expressions.col;
-import dev.anabranch.type.Column;
-import java.util.List;
-import dev.anabranch.table.MemoryTable;
+
 import dev.anabranch.Plan;
-import dev.anabranch.type.Schema;
-import java.util.SplittableRandom;
-import dev.anabranch.type.Type;
 import dev.anabranch.bench.harness.Workload;
+import dev.anabranch.table.MemoryTable;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
+import java.util.List;
+import java.util.SplittableRandom;
+
 /** The two queries that are over before parallelism could help. */
 final class SmallQueries {
     private static final Schema SCHEMA =
