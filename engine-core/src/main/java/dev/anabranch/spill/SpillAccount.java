@@ -2,13 +2,15 @@ package dev.anabranch.spill;
 
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
+import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.zip.CRC32C;
 
 /** The pages that one plan node has on disk. Closing it frees those that are left. Thread-safe. */
 public final class SpillAccount implements AutoCloseable {
-    final SpillObserver observer;
+    private final SpillObserver observer;
     private final SpillSpace space;
     private final Set<SpilledPage> live = new HashSet<>();
     private boolean closed;
@@ -22,7 +24,7 @@ public final class SpillAccount implements AutoCloseable {
 
     /** A way to write and read pages, for one lane. */
     public Spiller newSpiller() {
-        return new Spiller(this, space);
+        return new Spiller(this);
     }
 
     public synchronized long pagesWritten() {
@@ -33,7 +35,48 @@ public final class SpillAccount implements AutoCloseable {
         return bytesWritten;
     }
 
-    synchronized void add(SpilledPage page) {
+    int nextFile() {
+        return space.nextFile();
+    }
+
+    /** Writes a page with a checksum, to the file of this number if that has room. */
+    SpilledPage write(int preferredFile, byte[] bytes, int length) {
+        int checksum = checksum(bytes, length);
+        try {
+            long began = observer.begin();
+            SpilledPage written = space.write(preferredFile, bytes, length, checksum);
+            add(written);
+            observer.wrote(length, began);
+            return written;
+        } catch (IOException e) {
+            throw failure("cannot write to a spill file; check the spill directory and its free space", e);
+        }
+    }
+
+    void read(SpilledPage page, byte[] bytes) {
+        try {
+            long began = observer.begin();
+            page.file.read(page, bytes);
+            observer.read(began);
+        } catch (IOException e) {
+            throw failure("cannot read from a spill file", e);
+        }
+        if (checksum(bytes, page.length) != page.checksum) {
+            throw new QueryException(ErrorCategory.SPILL_FAILED, "a spilled page came back corrupt; check the disk");
+        }
+    }
+
+    private static int checksum(byte[] bytes, int length) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, 0, length);
+        return (int) crc.getValue();
+    }
+
+    private static QueryException failure(String problem, IOException cause) {
+        return new QueryException(ErrorCategory.SPILL_FAILED, problem + ": " + cause, cause);
+    }
+
+    private synchronized void add(SpilledPage page) {
         live.add(page);
         if (closed) {
             close();

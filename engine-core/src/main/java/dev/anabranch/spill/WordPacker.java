@@ -49,24 +49,24 @@ final class WordPacker {
         page.position(page.position() + width * count);
     }
 
-    static void unpack(ByteBuffer page, long[] words, int count) {
+    static void unpack(ByteBuffer page, long[] words, int first, int count) {
         int width = page.get();
         long base = page.getLong();
         byte[] bytes = page.array();
         int at = page.arrayOffset() + page.position();
         if (width == Long.BYTES) {
-            page.asLongBuffer().get(words, 0, count);
+            page.asLongBuffer().get(words, first, count);
         } else if (width == 0) {
-            Arrays.fill(words, 0, count, base);
+            Arrays.fill(words, first, first + count, base);
         }
         for (int i = 0; width == Integer.BYTES && i < count; i++) {
-            words[i] = base + (int) INTS.get(bytes, at + Integer.BYTES * i);
+            words[first + i] = base + (int) INTS.get(bytes, at + Integer.BYTES * i);
         }
         for (int i = 0; width == Short.BYTES && i < count; i++) {
-            words[i] = base + (short) SHORTS.get(bytes, at + Short.BYTES * i);
+            words[first + i] = base + (short) SHORTS.get(bytes, at + Short.BYTES * i);
         }
         for (int i = 0; width == Byte.BYTES && i < count; i++) {
-            words[i] = base + bytes[at + i];
+            words[first + i] = base + bytes[at + i];
         }
         page.position(page.position() + width * count);
     }

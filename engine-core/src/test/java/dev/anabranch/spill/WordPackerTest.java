@@ -30,7 +30,7 @@ class WordPackerTest {
         assertThat(page.position()).isEqualTo(1 + WordPacker.HEADER_BYTES + words.length * bytesPerWord);
 
         long[] read = new long[words.length];
-        WordPacker.unpack(page.flip().position(1), read, read.length);
+        WordPacker.unpack(page.flip().position(1), read, 0, read.length);
         assertThat(read).containsExactly(words);
         assertThat(page.hasRemaining()).isFalse();
     }
