@@ -18,6 +18,8 @@ module dev.anabranch.core {
     exports dev.anabranch.vector;
     exports dev.anabranch.loop to
             dev.anabranch;
+    exports dev.anabranch.sample to
+            dev.anabranch;
     exports dev.anabranch.schedule to
             dev.anabranch;
     exports dev.anabranch.term to
