@@ -12,7 +12,6 @@ public final class Hashing {
     private static final VarHandle LITTLE_ENDIAN =
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
-    private static final long NULL_WORD = 0x6A09E667F3BCC909L;
 
     private Hashing() {}
 
@@ -23,13 +22,19 @@ public final class Hashing {
         return mixed ^ (mixed >>> 32);
     }
 
+    /** Folds in a NULL, unlike any value that could be chosen without knowing the seed. */
     public static long ofNull(long hash) {
-        return ofWord(hash, NULL_WORD);
+        return apart(ofWord(hash, 0));
     }
 
     /** Folds in a 128-bit integer; one that fits a {@code long} hashes as that {@code long}. */
     public static long ofWide(long hash, long high, long low) {
-        return ofWord(Int128.fitsLong(high, low) ? hash : ofWord(hash, high), low);
+        return ofWord(Int128.fitsLong(high, low) ? hash : apart(ofWord(hash, high)), low);
+    }
+
+    /** Keeps a word that stands for something else from colliding, under every seed, with that word as a value. */
+    private static long apart(long hash) {
+        return hash * GOLDEN_RATIO + 1;
     }
 
     public static long ofBytes(long hash, byte[] bytes, int start, int end) {

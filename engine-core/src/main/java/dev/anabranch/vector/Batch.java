@@ -53,6 +53,15 @@ public final class Batch {
         return new Batch(count, sliced);
     }
 
+    /** How many of {@code count} rows, at least one, have about this much text or less. It reads no single row. */
+    public int rowsWithin(int from, int count, long textBytes) {
+        long bytes = 0;
+        for (Vector column : columns) {
+            bytes += column.textBytes(from, count);
+        }
+        return bytes <= textBytes || count == 1 ? count : rowsWithin(from, count / 2, textBytes);
+    }
+
     /** A view of some columns, in the order given. */
     public Batch project(int[] indexes) {
         Vector[] picked = new Vector[indexes.length];

@@ -10,6 +10,7 @@ import java.util.Objects;
 public final class Dictionary {
     private final Vector entries;
     private final int size;
+    private volatile boolean isKnownToBeSound;
 
     /** The first {@code size} values of the storage, which must never change afterwards. */
     public Dictionary(Type type, Storage entries, int size) {
@@ -20,6 +21,13 @@ public final class Dictionary {
 
     public Vector entries() {
         return entries;
+    }
+
+    boolean hasSoundOffsets() {
+        if (!isKnownToBeSound) {
+            isKnownToBeSound = Flaws.offsetsRise(entries.storage(), 0, size);
+        }
+        return isKnownToBeSound;
     }
 
     public int size() {

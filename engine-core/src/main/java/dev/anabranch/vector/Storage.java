@@ -11,13 +11,27 @@ import org.jspecify.annotations.Nullable;
  * half of a wide decimal.
  */
 public final class Storage {
+    static final int UNCHECKED = Integer.MAX_VALUE;
+
     private final Form form;
     private final Object values;
     private final @Nullable Object companion;
     private final boolean @Nullable [] nulls;
     private final int length;
+    private final int checkedMax;
 
     private Storage(Form form, Object values, @Nullable Object companion, boolean @Nullable [] nulls, int length) {
+        this(form, values, companion, nulls, length, UNCHECKED);
+    }
+
+    private Storage(
+            Form form,
+            Object values,
+            @Nullable Object companion,
+            boolean @Nullable [] nulls,
+            int length,
+            int checkedMax) {
+        this.checkedMax = checkedMax;
         this.form = form;
         this.values = values;
         this.companion = companion;
@@ -57,7 +71,25 @@ public final class Storage {
 
     /** The same values, NULL wherever {@code isNull} is true. */
     public Storage withNulls(boolean @Nullable [] isNull) {
-        return new Storage(form, values, companion, isNull, isNull == null ? length : Math.min(length, isNull.length));
+        return new Storage(
+                form, values, companion, isNull, isNull == null ? length : Math.min(length, isNull.length), checkedMax);
+    }
+
+    /**
+     * The same byte strings or dictionary codes, for arrays that will never change. They are checked now, so that scans
+     * need not check them every time.
+     */
+    public Storage checkedOnce() {
+        long max = form == Form.BYTES && (length < 0 || !Flaws.offsetsRise(this, 0, length)) ? UNCHECKED : 0;
+        for (int i = 0; form != Form.BYTES && i < length; i++) {
+            max = Math.max(max, word(i) < 0 ? UNCHECKED : word(i));
+        }
+        return new Storage(form, values, companion, nulls, length, (int) Math.min(max, UNCHECKED));
+    }
+
+    /** The largest code, or 0 for sound offsets, if {@link #checkedOnce} found that. */
+    int checkedMax() {
+        return checkedMax;
     }
 
     /** A copy of the first words in another integer form, which must hold them. */

@@ -143,6 +143,26 @@ public final class Vector {
         return selection != null ? selection.length : (codes != null ? codes : storage).length() - offset;
     }
 
+    /**
+     * What is wrong with the selection, codes or offsets of the first rows, in words that can follow "gave"; null if
+     * nothing is. There must be {@linkplain #capacity that many} rows.
+     */
+    public @Nullable String flaw(int rowCount) {
+        return Flaws.of(this, rowCount);
+    }
+
+    /** The bytes in the byte strings of some rows: exact if they lie one after another, and otherwise by the average. */
+    long textBytes(int from, int count) {
+        if (!type.isBytes() || count == 0) {
+            return 0;
+        } else if (isFlat()) {
+            return (long) end(from + count - 1) - start(from);
+        }
+        return constant
+                ? (long) count * (end(0) - start(0))
+                : (long) count * bytes().length / Math.max(1, storage.length());
+    }
+
     /** Where a row's value lies in {@link #storage}. */
     public int position(int row) {
         if (constant) {

@@ -1,6 +1,7 @@
 package dev.anabranch.vector;
 
 import dev.anabranch.error.Limits;
+import dev.anabranch.memory.WorkingMemory;
 import dev.anabranch.type.Int128;
 import dev.anabranch.type.JavaValues;
 import dev.anabranch.type.Type;
@@ -25,6 +26,7 @@ public final class VectorBuffer {
     private boolean[] nulls = NO_FLAGS;
     private boolean hasHighs;
     private boolean hasNulls;
+    private boolean isCountedByOwner;
     private @Nullable Vector view;
 
     public VectorBuffer(Type type) {
@@ -105,8 +107,9 @@ public final class VectorBuffer {
         return type.isBytes() ? offsets[size] : 0;
     }
 
-    /** The heap that the arrays take. */
+    /** The heap that the arrays take. Whoever asks is taken to reserve it, so it is no longer {@link WorkingMemory}. */
     public long retainedBytes() {
+        isCountedByOwner = true;
         return 8L * (words.length + highs.length) + 4L * offsets.length + bytes.length + nulls.length;
     }
 
@@ -267,7 +270,11 @@ public final class VectorBuffer {
     public byte[] bytes(long length) {
         if (bytes.length < length) {
             Limits.VECTOR_BYTES.check(length);
-            bytes = Arrays.copyOf(bytes, Scratch.grown(bytes.length, (int) length));
+            int grown = Math.min(Limits.VECTOR_BYTES.most(), Scratch.grown(bytes.length, (int) length));
+            if (!isCountedByOwner) {
+                WorkingMemory.grow(bytes.length, grown);
+            }
+            bytes = Arrays.copyOf(bytes, grown);
         }
         return bytes;
     }

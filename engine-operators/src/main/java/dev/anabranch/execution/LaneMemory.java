@@ -1,11 +1,13 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.memory.WorkingMemory;
 import dev.anabranch.operator.LaneHandle;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** What one lane does between its steps while memory is short. Only the lane calls it, except where noted. */
 final class LaneMemory {
     final QueryMemory query;
@@ -14,6 +16,7 @@ final class LaneMemory {
     volatile long spillableBytes;
 
     private final MemoryArbiter arbiter;
+    private final WorkingCharge working;
     private final LaneHandle lane;
     private final List<LaneNode> nodes;
     private @Nullable LaneNode spiller;
@@ -27,18 +30,21 @@ final class LaneMemory {
         this.nodes = nodes;
         query = run.holdings;
         arbiter = run.resources.arbiter();
+        working = new WorkingCharge(query, nodes);
     }
 
     /** Called when the lane gets a worker. */
     void resume() {
         isBusy = true;
         query.busyLanes.incrementAndGet();
+        WorkingMemory.setPayer(working);
     }
 
     /** Spills a little or waits, and returns the step to take for that; null if the current operator may take its own. */
     @Nullable
     Step beforeStep() {
         spiller = null;
+        working.startStep();
         Step step = query.account.isShort() ? giveWay() : null;
         if (step == null) {
             hasMadeRoom = expectedBytes > 0;
@@ -134,15 +140,17 @@ final class LaneMemory {
     /** Called once the lane's operators, and whatever its end frees, have been closed. */
     void end() {
         expect(0);
-        if (isHolder) {
+        if (isHolder || working.chargedBytes() > 0) {
             synchronized (arbiter) {
                 query.holders.remove(this);
+                query.working.release(query.hasEnded ? 0 : working.chargedBytes());
             }
         }
         leave(true);
     }
 
     private void leave(boolean hasNews) {
+        WorkingMemory.setPayer(null);
         boolean endsTurn = isBusy || hasNews;
         if (isBusy) {
             rest();

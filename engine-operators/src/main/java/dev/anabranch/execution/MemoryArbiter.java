@@ -1,18 +1,19 @@
 package dev.anabranch.execution;
 
-import java.util.concurrent.atomic.AtomicReference;
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.operator.Step;
+import dev.anabranch.operator.WaitReason;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.anabranch.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
-import dev.anabranch.operator.Step;
-import dev.anabranch.operator.WaitReason;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Decides, between steps, who gives way when memory is short. The same rules hold for the engine's budget and for a
  * query's own limit:
@@ -66,6 +67,8 @@ public final class MemoryArbiter {
     void remove(QueryMemory query) {
         synchronized (this) {
             queries.remove(query);
+            query.hasEnded = true;
+            query.working.close();
             budget.setSharers(queries.size());
         }
         endTurn();
@@ -103,8 +106,10 @@ public final class MemoryArbiter {
         }
         List<QueryMemory.Holdings> holdings =
                 users.stream().map(QueryMemory::holdings).toList();
-        long spillable = holdings.stream().mapToLong(QueryMemory.Holdings::bytes).sum();
-        // Where state that cannot spill takes most of the limit, holders keep half of the rest, or each step would spill.
+        long spillable =
+                holdings.stream().mapToLong(QueryMemory.Holdings::bytes).sum();
+        // Where state that cannot spill takes most of the limit, holders keep half of the rest, or each step would
+        // spill.
         if (spillable > Math.max(0, free)) {
             Verdict spill = chooseHolders(holdings, lane);
             return spill != null ? spill : free < limit / 8 ? wait : GO_ON;
@@ -114,7 +119,8 @@ public final class MemoryArbiter {
 
     /** What this lane should spill, or null once it has woken the lanes that should. */
     private static @Nullable Verdict chooseHolders(List<QueryMemory.Holdings> holdings, LaneMemory lane) {
-        long most = holdings.stream().mapToLong(QueryMemory.Holdings::bytes).max().orElseThrow();
+        long most =
+                holdings.stream().mapToLong(QueryMemory.Holdings::bytes).max().orElseThrow();
         Verdict verdict = null;
         for (QueryMemory.Holdings query : holdings) {
             if (!isLarge(query.bytes(), most)) {

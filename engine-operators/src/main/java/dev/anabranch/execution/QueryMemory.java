@@ -1,17 +1,18 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.planner.PlanNode;
+import dev.anabranch.schedule.Lane;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import dev.anabranch.schedule.Lane;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.anabranch.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.planner.PlanNode;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 /** One query as the {@link MemoryArbiter} sees it. What is not atomic is guarded by the arbiter's lock. */
 final class QueryMemory {
     /**
@@ -20,10 +21,18 @@ final class QueryMemory {
      * @param largestBytes what its largest holder, a lane or a factory, could
      * @param node the node whose factory could spill the most
      */
-    record Holdings(QueryMemory owner, long bytes, long largestBytes, @Nullable NodeRun node, long nodeBytes) {}
+    record Holdings(
+            QueryMemory owner,
+            long bytes,
+            long largestBytes,
+            @Nullable NodeRun node,
+            long nodeBytes) {}
 
     final QueryRun run;
     final MemoryAccount account;
+
+    /** The lanes' working arrays, which belong to no one node. */
+    final MemoryAccount working;
 
     /** The lanes that have had something to spill. */
     final Set<LaneMemory> holders = new LinkedHashSet<>();
@@ -34,6 +43,8 @@ final class QueryMemory {
     /** The highest budget while it has run. Lowering the budget takes back only what can spill. */
     long grantedBudget;
 
+    boolean hasEnded;
+
     private final Collection<Lane> lanes;
     private final List<NodeRun> nodes = new ArrayList<>();
 
@@ -42,6 +53,7 @@ final class QueryMemory {
         this.run = run;
         this.lanes = lanes;
         account = run.memory;
+        working = account.child();
         nodes.add(result);
         for (int i = 0; i < nodes.size(); i++) {
             nodes.addAll(nodes.get(i).inputs);
@@ -93,10 +105,16 @@ final class QueryMemory {
     void failFor(MemoryAccount overdrawn) {
         NodeRun largest = Collections.max(
                 nodes, Comparator.comparingLong(node -> node.memory().usedBytes()));
+        if (working.usedBytes() > largest.memory().usedBytes()) {
+            String buffers = "the memory for batches of long values, " + working.usedBytes() + " bytes in this query,";
+            run.fail(overdrawn.outgrown(buffers, ", or use fewer rows in a batch or fewer lanes"));
+            return;
+        }
         String what = "state that cannot spill, " + account.usedBytes() + " bytes in this query and "
                 + largest.memory().usedBytes() + " of them at its largest node,";
         boolean isExchange = largest.plan.node() instanceof PlanNode.Move;
-        String advice = isExchange ? ", or use smaller pages or fewer lanes" : lanes.size() > 1 ? ", or use fewer lanes" : "";
+        String advice =
+                isExchange ? ", or use smaller pages or fewer lanes" : lanes.size() > 1 ? ", or use fewer lanes" : "";
         run.fail(largest, overdrawn.outgrown(what, advice));
     }
 }
