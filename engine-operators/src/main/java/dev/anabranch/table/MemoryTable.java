@@ -15,13 +15,17 @@ import dev.anabranch.vector.RowWriter;
 import dev.anabranch.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable table on the heap. Each column takes the narrowest integer form that holds it, repetitive text gets a
- * dictionary, and a split whose smallest and largest values rule out a condition is skipped.
+ * dictionary, and a split whose smallest and largest values rule out a condition is skipped. Statistics are worked
+ * out when a planner first asks for them.
  *
  * <pre>{@code
  * MemoryTable users = MemoryTable.builder("users", schema).addRow(1L, "Ada").addRow(2L, null).build();
@@ -33,6 +37,8 @@ public final class MemoryTable implements TableSource {
     private final List<SortKey> order;
     private final List<Segment> segments;
     private final long rowCount;
+    private final RowSample sample;
+    private final Map<Integer, DistinctValues> distinctValues = new ConcurrentHashMap<>();
 
     private MemoryTable(String name, Schema schema, List<SortKey> order, List<Segment> segments) {
         this.name = name;
@@ -42,6 +48,7 @@ public final class MemoryTable implements TableSource {
         rowCount = segments.stream()
                 .mapToLong(segment -> segment.rows().rowCount())
                 .sum();
+        sample = new RowSample(schema, segments, rowCount);
     }
 
     public static Builder builder(String name, Schema schema) {
@@ -61,6 +68,28 @@ public final class MemoryTable implements TableSource {
     @Override
     public OptionalLong rowCount() {
         return OptionalLong.of(rowCount);
+    }
+
+    @Override
+    public OptionalLong distinctCount(String column) {
+        return OptionalLong.of(distinctValues(column).count());
+    }
+
+    /** Known only of columns that hold integers from a range not much wider than the table is long. */
+    @Override
+    public boolean isUnique(String column) {
+        return schema.column(column).type().isOneInteger()
+                && distinctValues(column).isUnique();
+    }
+
+    private DistinctValues distinctValues(String column) {
+        return distinctValues.computeIfAbsent(
+                schema.indexOf(column), index -> DistinctValues.of(segments, index, rowCount));
+    }
+
+    @Override
+    public OptionalDouble selectivity(Expression condition) {
+        return sample.selectivity(condition);
     }
 
     @Override
