@@ -1,12 +1,13 @@
 package dev.anabranch.table;
 
-import dev.anabranch.vector.Batch;
-import java.util.BitSet;
-import dev.anabranch.type.Hashing;
 import dev.anabranch.key.KeyHasher;
+import dev.anabranch.type.Hashing;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Vector;
+import java.util.BitSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import dev.anabranch.vector.Vector;
+
 /**
  * How many different values a column has, NULL among them. Integers from a narrow range get a bit each, so their count
  * is exact. Other values are hashed to bits, and their count follows from the share of bits that stay clear.

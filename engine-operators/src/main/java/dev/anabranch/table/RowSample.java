@@ -1,20 +1,20 @@
 package dev.anabranch.table;
 
-import dev.anabranch.vector.Batch;
-import dev.anabranch.vector.BatchBuffer;
-import dev.anabranch.term.Binder;
-import dev.anabranch.vector.Dictionary;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.HostCall;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalDouble;
-import dev.anabranch.error.QueryException;
-import dev.anabranch.loop.RowFilter;
-import dev.anabranch.type.Schema;
-import java.util.SplittableRandom;
-import dev.anabranch.vector.Vector;
 import dev.anabranch.expression.Parameter;
+import dev.anabranch.loop.RowFilter;
+import dev.anabranch.term.Binder;
+import dev.anabranch.type.Schema;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.BatchBuffer;
+import dev.anabranch.vector.Dictionary;
+import dev.anabranch.vector.Vector;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Some of a table's rows, drawn when first needed, on which conditions are tried. */
 final class RowSample {

@@ -1,6 +1,7 @@
 package dev.anabranch.calcite.planning;
 
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
@@ -28,6 +29,18 @@ public final class PlannedJoin extends BiRel {
         EXISTS,
         /** A left join that fails if a left row has two matches. */
         SCALAR;
+
+        /** The kind that gives the same rows when the inputs change places, for those that a query starts with. */
+        Optional<Kind> mirrored() {
+            return Optional.ofNullable(
+                    switch (this) {
+                        case INNER, FULL -> this;
+                        case LEFT -> RIGHT;
+                        case SEMI -> RIGHT_SEMI;
+                        case ANTI -> RIGHT_ANTI;
+                        default -> null;
+                    });
+        }
 
         boolean padsLeft() {
             return this == RIGHT || this == FULL;
