@@ -5,6 +5,7 @@ import dev.anabranch.bench.exchange.ExchangeComparison;
 import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.mixed.MixedComparison;
 import dev.anabranch.bench.simulate.Simulation;
+import dev.anabranch.bench.soak.Soak;
 import java.io.PrintStream;
 import java.util.List;
 
@@ -20,6 +21,7 @@ public final class Main {
               compare mixed           short queries beside long ones, and the time to cancel
               simulate --runs N       random plans under seeded schedules and faults
               differential --runs N   random plans and data against DuckDB
+              soak --seconds N        concurrent random queries, with faults and changing budgets
               jmh [JMH OPTIONS]       the same workloads under JMH
 
             options: --only a,b  --scale N  --seed N  --workers N  --lanes N
@@ -51,6 +53,7 @@ public final class Main {
             case "compare tpch" -> Comparisons.tpch(options, out);
             case "compare skew" -> Comparisons.skew(options, out);
             case "differential" -> new Differential(options, out).run();
+            case "soak" -> new Soak(options, out).run();
             default -> throw new Options.UsageException("there is no command \"" + options.command() + "\"");
         };
     }

@@ -1,39 +1,54 @@
 package dev.anabranch.bench.differential;
 
 import dev.anabranch.Engine;
-import dev.anabranch.QueryOptions;
+import dev.anabranch.Query;
 import dev.anabranch.bench.harness.Checks;
 import dev.anabranch.bench.harness.Dice;
 import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.bench.peer.Answers;
 import dev.anabranch.bench.peer.DuckDb;
+import dev.anabranch.bench.random.Hazards;
+import dev.anabranch.bench.random.RandomQuery;
+import dev.anabranch.bench.random.RandomSettings;
+import dev.anabranch.bench.random.RandomTable;
 import dev.anabranch.error.ErrorCategory;
-import dev.anabranch.error.QueryException;
+import dev.anabranch.spill.SpillDevice;
 import dev.anabranch.vector.Row;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The {@code differential} command. Run number {@code i} has the seed {@code --seed} plus {@code i}, and neighbouring
- * seeds share their tables. A run in which either side meets an overflow proves nothing, since SQL leaves open which
- * rows an expression sees; such runs are counted apart.
+ * seeds share their tables.
  */
 public final class Differential {
     private static final int DEFAULT_RUNS = 2_000;
-    private static final int RUNS_PER_TABLES = 50;
-    private static final int TABLES = 4;
+    private static final int RUNS_PER_TABLES = 25;
+    private static final int TABLES_PER_LARGE_TABLES = 8;
     private static final int MOST_REPORTS = 10;
+
+    /** How a run ended. An overflow proves nothing, since SQL leaves open which rows an expression sees. */
+    private enum Outcome {
+        ROWS,
+        NO_ROWS,
+        OVERFLOW,
+        STOPPED,
+        WRONG
+    }
 
     private final Options options;
     private final PrintStream out;
     private final Checks checks = new Checks();
-    private int wrong;
-    private int overflowed;
-    private int withRows;
+    private final Hazards hazards = new Hazards();
+    private final Map<Outcome, Integer> outcomes = new EnumMap<>(Outcome.class);
+    private int spilled;
 
     public Differential(Options options, PrintStream out) {
         this.options = options;
@@ -44,64 +59,108 @@ public final class Differential {
     public boolean run() throws SQLException {
         int runs = options.runs(DEFAULT_RUNS);
         long end = options.seed() + runs;
-        try (Engine engine = Engine.builder().workers(options.workers()).build()) {
+        try (Engine engine = Engine.builder()
+                .workers(options.workers())
+                .spillDevices(hazards.watch(SpillDevice.filesIn(Path.of(System.getProperty("java.io.tmpdir")))))
+                .build()) {
             for (long seed = options.seed(); seed < end; ) {
                 long group = Math.floorDiv(seed, RUNS_PER_TABLES);
-                Dice dice = new Dice(~group);
-                List<RandomTable> tables = IntStream.range(0, TABLES)
-                        .mapToObj(i -> new RandomTable("t" + i, dice))
-                        .toList();
+                boolean large = Math.floorMod(group + 1, TABLES_PER_LARGE_TABLES) == 0;
+                List<RandomTable> tables = RandomTable.some(new Dice(~group), large);
                 try (DuckDb peer = new DuckDb(1)) {
                     for (; seed < Math.min(end, (group + 1) * RUNS_PER_TABLES); seed++) {
-                        compare(seed, tables, engine, peer);
+                        outcomes.merge(compare(seed, tables, large, engine, peer), 1, Integer::sum);
                     }
                 }
                 if ((seed - options.seed()) % 1000 < RUNS_PER_TABLES) {
-                    System.err.println("runs=" + (seed - options.seed()) + " wrong=" + wrong);
+                    System.err.println("runs=" + (seed - options.seed()) + " wrong=" + count(Outcome.WRONG));
                 }
             }
             boolean right = checks.report(engine, out);
-            out.println(withRows + " runs compared rows, " + (runs - withRows - overflowed) + " had none, and "
-                    + overflowed + " met an overflow");
-            out.println("runs=" + runs + " wrong=" + wrong);
+            out.println(count(Outcome.ROWS) + " runs compared rows, " + count(Outcome.NO_ROWS) + " had none, "
+                    + count(Outcome.OVERFLOW) + " met an overflow, and " + count(Outcome.STOPPED)
+                    + " stopped for an injected fault or a memory limit below the floor; " + spilled + " spilled");
+            out.println("runs=" + runs + " wrong=" + count(Outcome.WRONG));
             return right;
         }
     }
 
-    private void compare(long seed, List<RandomTable> tables, Engine engine, DuckDb peer) {
+    private int count(Outcome outcome) {
+        return outcomes.getOrDefault(outcome, 0);
+    }
+
+    private Outcome compare(long seed, List<RandomTable> tables, boolean large, Engine engine, DuckDb peer) {
         Dice dice = new Dice(seed);
-        String sql = "";
-        Optional<String> difference;
+        RandomSettings settings = RandomSettings.draw(dice, large);
+        StringBuilder context = new StringBuilder();
+        hazards.calmDown();
         try {
-            Workload workload = new RandomPlans(dice, tables).workload("seed " + seed);
-            sql = workload.sql();
-            List<Row> ours = workload.run(engine, randomOptions(dice));
-            difference = Answers.difference(workload, ours, peer.answer(workload));
-            withRows += ours.isEmpty() ? 0 : 1;
-        } catch (SQLException | RuntimeException e) {
-            overflowed += isOverflow(e) ? 1 : 0;
-            difference = isOverflow(e) ? Optional.empty() : Optional.of(e.toString());
-        }
-        if (difference.isPresent() && ++wrong <= MOST_REPORTS) {
-            checks.wrongAnswer("--runs 1 --seed " + seed, difference.get() + "\n" + sql);
+            RandomQuery query = RandomQuery.draw(dice, tables, hazards);
+            context.append('\n').append(query.sql());
+            List<Row> ours = read(query, settings, large, dice, engine, context);
+            Workload workload = new Workload(
+                    "seed " + seed,
+                    query.plan(),
+                    query.sql(),
+                    tables.stream().map(RandomTable::copy).toList(),
+                    query.orderColumns(),
+                    false);
+            return (hazards.hasStruck()
+                            ? Optional.of("an injected fault never reached the reader")
+                            : Answers.difference(workload, ours, peer.answer(workload)))
+                    .map(difference -> wrong(seed, difference + context))
+                    .orElse(ours.isEmpty() ? Outcome.NO_ROWS : Outcome.ROWS);
+        } catch (SQLException | RuntimeException | AssertionError e) {
+            if (hazards.explains(e) || settings.explain(e)) {
+                return Outcome.STOPPED;
+            }
+            return isOverflow(e) ? Outcome.OVERFLOW : wrong(seed, Hazards.traceOf(e) + context);
         }
     }
 
-    private static boolean isOverflow(Exception failure) {
-        if (failure instanceof QueryException ours) {
-            return ours.category() == ErrorCategory.OVERFLOW;
+    /** Reads all rows, perhaps while the disk is about to fail, or under a budget that shrinks once the query runs. */
+    private List<Row> read(
+            RandomQuery drawn,
+            RandomSettings settings,
+            boolean large,
+            Dice dice,
+            Engine engine,
+            StringBuilder context) {
+        long roomy = engine.memoryBudget();
+        long shrunk = RandomSettings.shrunkBudget(dice, large);
+        AtomicBoolean shrinks = new AtomicBoolean(dice.oneIn(3));
+        if (dice.oneIn(12)) {
+            hazards.failDiskCall(dice);
         }
+        Query query = drawn.start(engine, settings.options().withSliceHook(slice -> {
+            if (shrinks.getAndSet(false)) {
+                engine.setMemoryBudget(shrunk);
+            }
+            slice.run();
+        }));
+        try (query) {
+            return query.toList();
+        } finally {
+            context.append("\nunder a budget of ")
+                    .append(engine.memoryBudget())
+                    .append(", ")
+                    .append(query.profile());
+            engine.setMemoryBudget(roomy);
+            spilled += query.profile().spilledPages() > 0 ? 1 : 0;
+        }
+    }
+
+    private Outcome wrong(long seed, String report) {
+        if (count(Outcome.WRONG) < MOST_REPORTS) {
+            checks.wrongAnswer("--runs 1 --seed " + seed, report);
+        }
+        return Outcome.WRONG;
+    }
+
+    private static boolean isOverflow(Throwable failure) {
         String message = String.valueOf(failure.getMessage());
         return failure instanceof SQLException
-                && (message.contains("Out of Range Error") || message.contains("Conversion Error"));
-    }
-
-    private static QueryOptions randomOptions(Dice dice) {
-        return QueryOptions.defaults()
-                .withForcedLanes(dice.pick(List.of(1, 2, 3, 7)))
-                .withBatchRows(dice.pick(List.of(1, 3, 16, 4096)))
-                .withPageBytes(dice.pick(List.of(64, 65_536)))
-                .withChannelDepth(dice.pick(List.of(1, 4)))
-                .withFusionAfter(dice.oneIn(4) ? 0 : Long.MAX_VALUE);
+                ? message.contains("Out of Range Error") || message.contains("Conversion Error")
+                : Hazards.isOf(ErrorCategory.OVERFLOW, failure);
     }
 }

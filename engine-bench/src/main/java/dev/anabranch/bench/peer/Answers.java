@@ -6,7 +6,9 @@ import dev.anabranch.vector.Row;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -46,18 +48,43 @@ public final class Answers {
             }
             // Of a tie that the limit may have cut, only the keys are certain.
             int[] compared = workload.hasLimit() && end == ours.size() && end - start > 1 ? order : all;
-            List<List<@Nullable Object>> unmatched = new ArrayList<>(theirs.subList(start, end));
-            for (Row row : ours.subList(start, end)) {
-                OptionalInt match = IntStream.range(0, unmatched.size())
-                        .filter(i -> agree(row, unmatched.get(i), compared))
-                        .findFirst();
-                if (match.isEmpty()) {
-                    return Optional.of("the peer has no row " + row + "; it has " + unmatched.get(0));
-                }
-                unmatched.remove(match.getAsInt());
+            Optional<String> difference =
+                    differenceInTie(ours.subList(start, end), theirs.subList(start, end), compared);
+            if (difference.isPresent()) {
+                return difference;
             }
         }
         return Optional.empty();
+    }
+
+    /** Rows are first sorted into bins by the columns that must be equal, so that a large tie takes linear time. */
+    private static Optional<String> differenceInTie(
+            List<Row> ours, List<List<@Nullable Object>> theirs, int[] columns) {
+        int[] exact = Arrays.stream(columns)
+                .filter(i -> theirs.stream().allMatch(row -> i < row.size() && !(row.get(i) instanceof Double)))
+                .toArray();
+        Map<Integer, List<List<@Nullable Object>>> bins = new HashMap<>();
+        theirs.forEach(row -> bins.computeIfAbsent(binOf(row, exact), bin -> new ArrayList<>())
+                .add(row));
+        for (Row row : ours) {
+            List<List<@Nullable Object>> unmatched = bins.getOrDefault(binOf(row.values(), exact), List.of());
+            OptionalInt match = IntStream.range(0, unmatched.size())
+                    .filter(i -> agree(row, unmatched.get(i), columns))
+                    .findFirst();
+            if (match.isEmpty()) {
+                List<@Nullable Object> example = unmatched.isEmpty() ? theirs.get(0) : unmatched.get(0);
+                return Optional.of("the peer has no row " + row + "; it has " + example);
+            }
+            unmatched.remove(match.getAsInt());
+        }
+        return Optional.empty();
+    }
+
+    private static int binOf(List<@Nullable Object> row, int[] columns) {
+        return Arrays.deepHashCode(Arrays.stream(columns)
+                .mapToObj(row::get)
+                .map(value -> value instanceof Number number ? Double.valueOf(number.doubleValue() + 0.0) : value)
+                .toArray());
     }
 
     private static boolean agree(Row ours, List<@Nullable Object> theirs, int[] columns) {

@@ -1,16 +1,21 @@
 package dev.anabranch.bench.simulate;
 
+import static dev.anabranch.expression.Expressions.coalesce;
 import static dev.anabranch.expression.Expressions.col;
 
 import dev.anabranch.JoinKeys;
 import dev.anabranch.Plan;
 import dev.anabranch.bench.harness.Dice;
+import dev.anabranch.bench.random.WatchedSource;
 import dev.anabranch.bench.simulate.Twins.Spread;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.function.Aggregates;
+import dev.anabranch.function.Window;
+import dev.anabranch.function.WindowFunction;
+import dev.anabranch.function.WindowFunctions;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import java.util.ArrayList;
@@ -20,6 +25,8 @@ import java.util.function.UnaryOperator;
 
 /** Makes random plans of several exchanges whose answers do not depend on the schedule. */
 final class RandomPlans {
+    static final int MOST_LANES = 4;
+
     private static final List<SortKey> BY_KEY = List.of(SortKey.asc("k"));
     private static final JoinKeys ON_KEY = JoinKeys.on("k", "k");
     private static final int MOST_JOINED_ROWS = 400;
@@ -41,8 +48,11 @@ final class RandomPlans {
         return switch (dice.below(12)) {
             case 0 -> plan;
             case 1 ->
-                plan.both(each -> each.aggregate(Aggregates.count().as("v")))
-                        .promising(Spread.ONE_LANE, List.of(), true);
+                attempt(
+                        plan,
+                        input -> input.both(each ->
+                                        each.aggregate(Aggregates.count().as("v")))
+                                .promising(Spread.ONE_LANE, List.of(), true));
             default -> attempt(plan, input -> exchange(input, Exchange.gather()));
         };
     }
@@ -53,8 +63,8 @@ final class RandomPlans {
 
     private Twins scan(Table table) {
         return new Twins(
-                Plan.scan(new SimulatedSource(table, ofParallel)),
-                Plan.scan(new SimulatedSource(table, ofSerial)),
+                Plan.scan(new WatchedSource(table, ofParallel.hazards())),
+                Plan.scan(table),
                 Spread.WHOLE_SPLITS,
                 table.order(),
                 true,
@@ -85,7 +95,7 @@ final class RandomPlans {
     }
 
     private Twins step(Twins input, int stepsOfOtherInput) {
-        return switch (dice.below(20)) {
+        return switch (dice.below(24)) {
             case 0 -> filter(input);
             case 1 -> costly(input);
             case 2 ->
@@ -97,13 +107,16 @@ final class RandomPlans {
             case 5 -> limit(input);
             case 6 -> sortByRanges(input);
             case 7 -> hashJoin(input, otherInput(input, stepsOfOtherInput));
+            case 12 -> window(input);
+            case 13 -> numbering(input);
+            case 14, 15 -> outerJoin(input, otherInput(input, stepsOfOtherInput));
             case 8, 9, 10, 11 -> mergeJoin(input, otherInput(input, stepsOfOtherInput));
             default -> exchange(input, routing(lanes()));
         };
     }
 
     private int lanes() {
-        return dice.oneIn(8) ? dice.below(2) : dice.between(2, 4);
+        return dice.oneIn(8) ? dice.below(2) : dice.between(2, MOST_LANES);
     }
 
     private List<SortKey> keys(int count) {
@@ -166,6 +179,35 @@ final class RandomPlans {
                 .sized(Math.min(input.rows(), Table.MOST_KEYS), 1);
     }
 
+    /** The function's value replaces {@code v}. Rows that tie get the same. */
+    private Twins window(Twins input) {
+        Window window = (dice.oneIn(3) ? Window.partitionBy() : Window.partitionBy("k"))
+                .orderBy(keys(dice.between(1, 2)).toArray(SortKey[]::new));
+        WindowFunction function = dice.pick(List.of(
+                WindowFunctions.rank(), WindowFunctions.denseRank(), WindowFunctions.windowed(Aggregates.sum("v"))));
+        return input.both(plan -> withNewNumber(plan.window(window, function.as("w"))))
+                .promising(Spread.ANYWHERE, List.of(), false);
+    }
+
+    /** Numbers rows as they come if that is a certain sequence, and otherwise in an order of all columns. */
+    private Twins numbering(Twins input) {
+        Twins sequence = input.keepsSequence() && input.spread() == Spread.WHOLE_SPLITS && dice.oneIn(2)
+                ? input.through(Exchange.gather().inSourceOrder())
+                : input.keepsSequence() && input.isInOneLane() ? input : orderBy(input, keys(schema.size()));
+        return sequence.both(plan -> withNewNumber(plan.numberRows("w")))
+                .promising(Spread.ONE_LANE, orderWithoutNumber(sequence), true);
+    }
+
+    private static Plan withNewNumber(Plan plan) {
+        return plan.select(col("k"), col("j"), col("w").as("v"));
+    }
+
+    private static List<SortKey> orderWithoutNumber(Twins input) {
+        return input.order().stream()
+                .takeWhile(key -> !key.column().equals("v"))
+                .toList();
+    }
+
     /** Rows that tie in every column are the same, so an order of all columns fixes the sequence. */
     private Twins orderBy(Twins input, List<SortKey> keys) {
         return input.both(plan -> plan.orderBy(keys.toArray(SortKey[]::new)))
@@ -206,15 +248,24 @@ final class RandomPlans {
     }
 
     private static Twins hashJoin(Twins left, Twins right) {
-        List<SortKey> order = left.order().stream()
-                .takeWhile(key -> !key.column().equals("v"))
-                .toList();
-        return join(left, right, (probe, build) -> probe.join(build, ON_KEY)).promising(left.spread(), order, false);
+        return join(left, right, (probe, build) -> probe.join(build, ON_KEY))
+                .promising(left.spread(), orderWithoutNumber(left), false);
+    }
+
+    private Twins outerJoin(Twins left, Twins right) {
+        JoinKeys on = dice.pick(List.of(ON_KEY, ON_KEY.byMerge(), ON_KEY.partitioned()));
+        BinaryOperator<Plan> method = dice.pick(
+                List.of((a, b) -> a.leftJoin(b, on), (a, b) -> a.rightJoin(b, on), (a, b) -> a.fullJoin(b, on)));
+        Twins pairs = join(left, right, method);
+        return pairs.promising(Spread.ANYWHERE, List.of(), false)
+                .sized(
+                        pairs.rows() + left.rows() + right.rows(),
+                        pairs.mostPerKey() + left.mostPerKey() + right.mostPerKey());
     }
 
     /** With the exchanges left to the planner, or both sides hashed by the host, or the right side broadcast. */
     private Twins mergeJoin(Twins left, Twins right) {
-        int lanes = dice.between(2, 4);
+        int lanes = dice.between(2, MOST_LANES);
         Exchange hash = Exchange.hash(lanes, "k");
         return switch (dice.below(4)) {
             case 0 -> mergeJoinAsPlaced(left, right);
@@ -240,7 +291,10 @@ final class RandomPlans {
 
     private static Twins join(Twins left, Twins right, BinaryOperator<Plan> method) {
         BinaryOperator<Plan> joined = (a, b) -> method.apply(a, b.select(col("k"), col("v").as("w")))
-                .select(col("k"), col("j"), col("v").plus(col("w")).as("v"));
+                .select(
+                        col("k"),
+                        col("j"),
+                        coalesce(col("v"), 1).plus(coalesce(col("w"), 2)).as("v"));
         return left.each(plan -> joined.apply(plan, right.parallel()), plan -> joined.apply(plan, right.serial()))
                 .sized(joinedRows(left, right), left.mostPerKey() * right.mostPerKey());
     }

@@ -1,23 +1,14 @@
 package dev.anabranch.bench.simulate;
 
 import dev.anabranch.spill.SpillDevice;
-import java.io.IOException;
 import java.util.Arrays;
 
-/** A spill device in memory, which fails or flips a bit when its surroundings say so. */
+/** A spill device in memory. */
 final class SimulatedDisk implements SpillDevice {
-    private final Surroundings surroundings;
     private byte[] contents = new byte[0];
 
-    SimulatedDisk(Surroundings surroundings) throws IOException {
-        this.surroundings = surroundings;
-        failIf(surroundings.diskFails());
-        surroundings.opened();
-    }
-
     @Override
-    public void write(long position, byte[] bytes, int length) throws IOException {
-        failIf(surroundings.diskFails());
+    public void write(long position, byte[] bytes, int length) {
         int end = Math.toIntExact(position + length);
         if (end > contents.length) {
             contents = Arrays.copyOf(contents, 2 * end);
@@ -26,18 +17,8 @@ final class SimulatedDisk implements SpillDevice {
     }
 
     @Override
-    public void read(long position, byte[] bytes, int length) throws IOException {
+    public void read(long position, byte[] bytes, int length) {
         System.arraycopy(contents, Math.toIntExact(position), bytes, 0, length);
-        if (surroundings.diskFails()) {
-            failIf(position % 2 == 0);
-            bytes[(int) (position % length)] ^= 1;
-        }
-    }
-
-    private static void failIf(boolean fails) throws IOException {
-        if (fails) {
-            throw new IOException("a simulated fault");
-        }
     }
 
     @Override
@@ -46,7 +27,5 @@ final class SimulatedDisk implements SpillDevice {
     }
 
     @Override
-    public void close() {
-        surroundings.closed();
-    }
+    public void close() {}
 }

@@ -5,9 +5,14 @@ import dev.anabranch.Plan;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
 import dev.anabranch.bench.harness.Dice;
+import dev.anabranch.bench.random.Answer;
+import dev.anabranch.bench.random.Hazards;
+import dev.anabranch.bench.random.RandomQuery;
+import dev.anabranch.bench.random.RandomSettings;
+import dev.anabranch.bench.random.RandomTable;
 import dev.anabranch.bench.simulate.Verdict.Kind;
 import dev.anabranch.error.ErrorCategory;
-import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.source.ScanRequest;
 import dev.anabranch.source.Split;
@@ -20,18 +25,22 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One random query in random surroundings, all decided by one seed. */
 final class SimulatedRun {
+    /** {@code placedLanes} is the most lanes that an exchange of the plan may fix. */
+    private record Trial(Plan plan, Map<String, @Nullable Object> parameters, Answer answer, int placedLanes) {}
+
     private static final long NO_LIMIT = Long.MAX_VALUE;
     private static final Schema NO_COLUMNS = Schema.of();
 
     private final Dice dice;
     private final Surroundings calm = Surroundings.calm();
     private final Surroundings surroundings;
-    private final Twins plan;
-    private final long rowLimit;
+    private final Trial trial;
+    private final long memoryFloor;
     private final long memoryLimit;
     private final long diskQuota;
     private final QueryOptions options;
@@ -42,11 +51,11 @@ final class SimulatedRun {
     SimulatedRun(long seed, QueryOptions base) {
         dice = new Dice(seed);
         surroundings = Surroundings.random(dice);
-        plan = new RandomPlans(dice, surroundings, calm).next();
-        rowLimit = dice.oneIn(8) ? dice.upTo(60) - 1 : NO_LIMIT;
-        memoryLimit = dice.oneIn(6) ? (long) dice.between(4, 24) * MemoryAccount.PAGE_BYTES : NO_LIMIT;
-        diskQuota = dice.oneIn(30) ? dice.upTo(4000) : NO_LIMIT;
+        trial = dice.oneIn(4) ? ofEveryOperator() : ofExchanges();
         int lanes = dice.between(1, 4);
+        memoryFloor = RandomSettings.FLOOR_PER_LANE * Math.max(lanes, trial.placedLanes);
+        memoryLimit = dice.oneIn(6) ? dice.between(4, 24) * memoryFloor / 16 : NO_LIMIT;
+        diskQuota = dice.oneIn(30) ? dice.upTo(4000) : NO_LIMIT;
         options = (dice.oneIn(3) ? base.withMaxLanes(lanes) : base.withForcedLanes(lanes))
                 .withBatchRows(dice.upTo(32))
                 .withPageBytes(8 * dice.upTo(32))
@@ -55,13 +64,31 @@ final class SimulatedRun {
                 .withMemoryLimit(memoryLimit);
     }
 
+    private Trial ofExchanges() {
+        Twins plan = new RandomPlans(dice, surroundings, calm).next();
+        long rowLimit = dice.oneIn(8) ? dice.upTo(60) - 1 : NO_LIMIT;
+        try (Engine engine = calm.engine().slice(Duration.ofDays(1)).build();
+                Query query = engine.start(plan.serial(), engine.options().withBatchRows(256))) {
+            return new Trial(
+                    rowLimit == NO_LIMIT ? plan.parallel() : plan.parallel().limit(rowLimit),
+                    Map.of(),
+                    new Answer(query.toList(), plan.orderedColumns(), rowLimit),
+                    RandomPlans.MOST_LANES);
+        }
+    }
+
+    private Trial ofEveryOperator() {
+        RandomQuery.Solved solved = RandomQuery.solved(dice, RandomTable.some(dice, false), surroundings.hazards());
+        return new Trial(solved.query().plan(), solved.query().parameters(), solved.answer(), 1);
+    }
+
     Verdict run() {
         QueryProfile profile;
         try (Engine engine = surroundings.engine().diskQuota(diskQuota).build()) {
-            Query query = engine.start(
-                    rowLimit == NO_LIMIT ? plan.parallel() : plan.parallel().limit(rowLimit), options);
+            surroundings.arm();
+            Query query = engine.start(trial.plan, trial.parameters, options);
             try (query) {
-                surroundings.mayCancel(query);
+                surroundings.disturb(engine, query);
                 judge(query, read(engine, query));
             }
             profile = query.profile();
@@ -73,8 +100,8 @@ final class SimulatedRun {
         } catch (Surroundings.Hang hang) {
             return new Verdict(Kind.HANG, false, "closing hangs: " + hang.getMessage() + "\n" + problem);
         }
-        if (surroundings.openHandles() != 0) {
-            fail(Kind.LEAK, surroundings.openHandles() + " readers or spill files are left open");
+        if (surroundings.hazards().openHandles() != 0) {
+            fail(Kind.LEAK, surroundings.hazards().openHandles() + " readers or spill files are left open");
         }
         boolean spilled =
                 profile.nodes().stream().anyMatch(node -> node.spilledPages() > 0 && node.counter("deadlocks") > 0);
@@ -119,6 +146,11 @@ final class SimulatedRun {
         };
         try (Query other = engine.start(Plan.scan(slow))) {
             other.toList();
+        } catch (QueryException e) {
+            // This one may have started under a shrunk budget.
+            if (e.category() != ErrorCategory.OUT_OF_MEMORY) {
+                throw e;
+            }
         }
         if (deadlocksBroken(query) != before) {
             fail(Kind.WRONG, "a channel was allowed to overflow while the reader was not asking for rows");
@@ -136,7 +168,7 @@ final class SimulatedRun {
             fail(Kind.HANG, failure.getMessage() + "\n" + String.join("\n", query.describeWaits()));
             return;
         }
-        String fault = serialAnswer().faultIn(rows, failure == null);
+        String fault = trial.answer.faultIn(rows, failure == null);
         if (fault != null) {
             fail(Kind.WRONG, fault);
         } else if (failure != null) {
@@ -151,18 +183,11 @@ final class SimulatedRun {
     private void judgeFailure(Throwable failure) {
         if (surroundings.explains(failure)) {
             fail(Kind.STOPPED, "");
-        } else if ((memoryLimit != NO_LIMIT && Surroundings.isOf(ErrorCategory.OUT_OF_MEMORY, failure))
-                || (diskQuota != NO_LIMIT && Surroundings.isOf(ErrorCategory.SPILL_FAILED, failure))) {
+        } else if ((memoryLimit < memoryFloor && Hazards.isOf(ErrorCategory.OUT_OF_MEMORY, failure))
+                || (diskQuota != NO_LIMIT && Hazards.isOf(ErrorCategory.SPILL_FAILED, failure))) {
             fail(Kind.OVER_LIMIT, "");
         } else {
-            fail(Kind.WRONG, "the reader got " + Simulation.traceOf(failure));
-        }
-    }
-
-    private Answer serialAnswer() {
-        try (Engine engine = calm.engine().slice(Duration.ofDays(1)).build();
-                Query query = engine.start(plan.serial(), engine.options().withBatchRows(256))) {
-            return Answer.of(plan, query.toList(), rowLimit);
+            fail(Kind.WRONG, "the reader got " + Hazards.traceOf(failure));
         }
     }
 

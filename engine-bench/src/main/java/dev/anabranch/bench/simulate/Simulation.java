@@ -2,10 +2,9 @@ package dev.anabranch.bench.simulate;
 
 import dev.anabranch.QueryOptions;
 import dev.anabranch.bench.harness.Options;
+import dev.anabranch.bench.random.Hazards;
 import dev.anabranch.bench.simulate.Verdict.Kind;
 import java.io.PrintStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -61,8 +60,8 @@ public final class Simulation {
     private Verdict verdictOf(long seed) {
         try {
             return new SimulatedRun(seed, base).run();
-        } catch (RuntimeException e) {
-            return new Verdict(Kind.WRONG, false, "planning or the serial run threw " + traceOf(e));
+        } catch (RuntimeException | AssertionError e) {
+            return new Verdict(Kind.WRONG, false, "planning or the serial run threw " + Hazards.traceOf(e));
         }
     }
 
@@ -84,11 +83,5 @@ public final class Simulation {
     private String figures() {
         return "runs=" + finished + " hangs=" + count(Kind.HANG) + " wrong=" + count(Kind.WRONG) + " leaks="
                 + count(Kind.LEAK) + " spills=" + spills;
-    }
-
-    static String traceOf(Throwable thrown) {
-        StringWriter trace = new StringWriter();
-        thrown.printStackTrace(new PrintWriter(trace));
-        return trace.toString();
     }
 }

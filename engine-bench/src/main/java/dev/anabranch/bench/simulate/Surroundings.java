@@ -3,14 +3,14 @@ package dev.anabranch.bench.simulate;
 import dev.anabranch.Engine;
 import dev.anabranch.Query;
 import dev.anabranch.bench.harness.Dice;
+import dev.anabranch.bench.random.Hazards;
+import dev.anabranch.bench.random.RandomSettings;
 import dev.anabranch.error.ErrorCategory;
-import dev.anabranch.error.QueryException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,28 +30,25 @@ final class Surroundings {
     /** Far more than any plan needs, so lanes that get here are spinning. */
     private static final int MOST_STEPS = 5_000_000;
 
+    private static final long ROOMY_BUDGET = 1L << 30;
     private static final int NEVER = -1;
 
     private final Dice dice;
     private final List<CompletableFuture<Boolean>> delays = new ArrayList<>();
+    private final Hazards hazards = new Hazards();
     private int delayOneIn = NEVER;
-    private int failingSourceCall = NEVER;
-    private int failingDiskCall = NEVER;
     private int cancelStep = NEVER;
     private int randomChoiceOneIn = 1;
     private boolean favoursNewest;
     private Runnable cancel = () -> {};
 
+    private @Nullable Engine engine;
+    private int budgetsLeft;
+    private int newBudgetOneIn;
     private long nanos;
     private int steps;
-    private int sourceCalls;
-    private int diskCalls;
-    private int openHandles;
     private long written;
-    private boolean cancelled;
-
-    /** Recognises the failure that the first thing to go wrong must cause. */
-    private @Nullable Predicate<Throwable> firstFault;
+    private boolean cancelledFirst;
 
     private Surroundings(Dice dice) {
         this.dice = dice;
@@ -65,13 +62,28 @@ final class Surroundings {
     static Surroundings random(Dice dice) {
         Surroundings made = new Surroundings(new Dice(dice.seed()));
         made.delayOneIn = dice.oneIn(3) ? dice.upTo(20) : NEVER;
-        made.failingSourceCall = dice.oneIn(16) ? dice.upTo(200) : NEVER;
-        made.failingDiskCall = dice.oneIn(10) ? dice.upTo(60) : NEVER;
         made.cancelStep = dice.oneIn(12) ? dice.upTo(3000) : NEVER;
         // An even choice keeps lanes abreast; a biased one lets some run far ahead.
         made.randomChoiceOneIn = dice.oneIn(2) ? 1 : dice.upTo(200);
+        made.budgetsLeft = dice.oneIn(3) ? dice.upTo(20) : 0;
+        made.newBudgetOneIn = dice.upTo(2_000);
         made.favoursNewest = dice.oneIn(2);
         return made;
+    }
+
+    Hazards hazards() {
+        return hazards;
+    }
+
+    /** From now on, sources may wait, and they or the disk may fail. */
+    void arm() {
+        hazards.delayBy(this::delay);
+        if (dice.oneIn(16)) {
+            hazards.failSourceCall(dice);
+        }
+        if (dice.oneIn(10)) {
+            hazards.failDiskCall(dice);
+        }
     }
 
     /** An engine that runs on the calling thread, one step at a time, in these surroundings. */
@@ -83,21 +95,36 @@ final class Surroundings {
                 .clock(() -> nanos += 1000)
                 .laneChooser(this::chooseLane)
                 .whenIdle(this::idle)
-                .spillDevices(() -> new SimulatedDisk(this));
+                .memoryBudget(ROOMY_BUDGET)
+                .spillDevices(hazards.watch(SimulatedDisk::new));
     }
 
-    void mayCancel(Query query) {
+    /** Counts steps from now, and may take some of them to cancel the query or to change the budget. */
+    void disturb(Engine running, Query query) {
+        steps = 0;
+        engine = running;
         cancel = query::close;
+        if (budgetsLeft > 0 && dice.oneIn(2)) {
+            changeBudget(running);
+        }
+    }
+
+    private void changeBudget(Engine running) {
+        budgetsLeft--;
+        running.setMemoryBudget(
+                running.memoryBudget() == ROOMY_BUDGET ? RandomSettings.shrunkBudget(dice, false) : ROOMY_BUDGET);
     }
 
     private int chooseLane(int runnable) {
         if (++steps % MOST_STEPS == 0) {
             throw new Hang("lanes are still running after " + steps + " steps");
         } else if (steps == cancelStep) {
-            cancelled = true;
+            cancelledFirst = !hazards.hasStruck();
             cancel.run();
         } else if (!delays.isEmpty() && dice.oneIn(30)) {
             endDelay();
+        } else if (engine != null && budgetsLeft > 0 && dice.oneIn(newBudgetOneIn)) {
+            changeBudget(engine);
         }
         return dice.oneIn(randomChoiceOneIn) ? dice.below(runnable) : favoursNewest ? runnable - 1 : 0;
     }
@@ -115,8 +142,7 @@ final class Surroundings {
     }
 
     /** What a source has to wait for before its next batch, if anything. */
-    @Nullable
-    CompletionStage<?> delay() {
+    private @Nullable CompletionStage<?> delay() {
         if (delayOneIn == NEVER || !dice.oneIn(delayOneIn)) {
             return null;
         }
@@ -125,60 +151,14 @@ final class Surroundings {
         return delay;
     }
 
-    /** Throws if this is the call of a source that fails. */
-    void sourceCalled() {
-        if (++sourceCalls != failingSourceCall) {
-            return;
-        } else if (dice.oneIn(2)) {
-            throw expect(new IllegalStateException("a simulated fault"));
-        }
-        throw expect(new LinkageError("a simulated fault"));
-    }
-
-    private <T extends Throwable> T expect(T fault) {
-        expectFailure(Predicate.isEqual(fault));
-        return fault;
-    }
-
-    boolean diskFails() {
-        if (++diskCalls != failingDiskCall) {
-            return false;
-        }
-        expectFailure(thrown -> isOf(ErrorCategory.SPILL_FAILED, thrown));
-        return true;
-    }
-
-    private void expectFailure(Predicate<Throwable> isIt) {
-        if (firstFault == null && !cancelled) {
-            firstFault = isIt;
-        }
-    }
-
     /** Whether the query must not succeed. */
     boolean causedFailure() {
-        return firstFault != null;
+        return !cancelledFirst && hazards.hasStruck();
     }
 
     /** Whether this is the failure that the reader should get, the first of those caused here. */
     boolean explains(Throwable failure) {
-        return firstFault != null ? firstFault.test(failure) : cancelled && isOf(ErrorCategory.CANCELLED, failure);
-    }
-
-    static boolean isOf(ErrorCategory category, Throwable failure) {
-        return failure instanceof QueryException exception && exception.category() == category;
-    }
-
-    void opened() {
-        openHandles++;
-    }
-
-    void closed() {
-        openHandles--;
-    }
-
-    /** The readers and spill devices that are open. */
-    int openHandles() {
-        return openHandles;
+        return cancelledFirst ? Hazards.isOf(ErrorCategory.CANCELLED, failure) : hazards.explains(failure);
     }
 
     void write(int rows) {

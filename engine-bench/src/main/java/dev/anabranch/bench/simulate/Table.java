@@ -1,18 +1,22 @@
 package dev.anabranch.bench.simulate;
 
 import dev.anabranch.bench.harness.Dice;
+import dev.anabranch.bench.random.RandomValues;
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.TableSource;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import dev.anabranch.type.Type;
-import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,30 +26,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mostPerKey the rows that share the commonest {@code k}
  */
-record Table(Schema schema, List<List<List<@Nullable Object>>> splits, List<SortKey> order, int rows, int mostPerKey) {
-    private static final List<Type> TYPES = List.of(
-            Type.BOOLEAN,
-            Type.INT,
-            Type.BIGINT,
-            Type.DOUBLE,
-            Type.decimal(9, 2),
-            Type.decimal(38, 2),
-            Type.DATE,
-            Type.TIMESTAMP,
-            Type.VARCHAR,
-            Type.VARBINARY);
-
+record Table(Schema schema, List<List<List<@Nullable Object>>> parts, List<SortKey> order, int rows, int mostPerKey)
+        implements TableSource {
     /** Values are drawn by their rank in their type's order. */
     private static final int RANKS = 40;
 
     private static final int NULL_RANK = -1;
 
+    private static final Map<Type, List<Object>> KEYS = new ConcurrentHashMap<>();
+
     static final int MOST_KEYS = RANKS + 1;
 
     static Schema randomSchema(Dice dice) {
         return Schema.of(
-                Column.nullable("k", dice.pick(TYPES)),
-                Column.nullable("j", dice.pick(TYPES)),
+                Column.nullable("k", dice.pick(RandomValues.TYPES)),
+                Column.nullable("j", dice.pick(RandomValues.TYPES)),
                 Column.notNull("v", Type.BIGINT));
     }
 
@@ -122,30 +117,34 @@ record Table(Schema schema, List<List<List<@Nullable Object>>> splits, List<Sort
         for (int[] row : ranks) {
             List<@Nullable Object> values = new ArrayList<>();
             for (int i = 0; i < row.length; i++) {
-                values.add(row[i] == NULL_RANK ? null : value(schema.column(i).type(), row[i]));
+                values.add(row[i] == NULL_RANK ? null : value(schema.column(i), row[i]));
             }
             rows.add(values);
         }
         return rows;
     }
 
-    private static Object value(Type type, int rank) {
-        int signed = rank - 3;
-        return switch (type.kind()) {
-            case BOOLEAN -> rank > 0;
-            case INT -> signed;
-            case BIGINT -> signed * 7919L;
-            case DOUBLE -> rank == RANKS - 1 ? Double.NaN : signed / 4.0;
-            case DECIMAL -> BigDecimal.valueOf(signed).movePointRight(type.precision() - 5);
-            case DATE -> LocalDate.ofEpochDay(signed);
-            case TIMESTAMP -> LocalDate.ofEpochDay(signed).atStartOfDay();
-            case VARCHAR -> text(rank);
-            case VARBINARY -> text(rank).getBytes(StandardCharsets.UTF_8);
-        };
+    /** The number rises evenly. Keys are the same for every table and bound of a type, so that they meet. */
+    private static Object value(Column column, int rank) {
+        return column.name().equals("v")
+                ? (Object) ((rank - 3) * 7919L)
+                : KEYS.computeIfAbsent(column.type(), Table::keysOf).get(rank);
     }
 
-    /** Texts differ only past their first eight bytes, and some are larger than a page. */
-    private static String text(int rank) {
-        return rank == 0 ? "" : "the same " + (char) ('0' + rank) + "é".repeat(rank % 9 == 0 ? 150 : rank % 4);
+    /** Different values in their order. Some texts are larger than a page, and many differ only past eight bytes. */
+    private static List<Object> keysOf(Type type) {
+        Dice dice = new Dice(0);
+        Set<Object> keys = new TreeSet<>(RandomValues.order(type, SortKey.asc("k")));
+        while (keys.size() < (type.equals(Type.BOOLEAN) ? 2 : RANKS)) {
+            keys.add(RandomValues.draw(dice, type, dice.oneIn(8) ? 5_000 : 100, true));
+        }
+        return List.copyOf(keys);
+    }
+
+    @Override
+    public List<Split> splits(ScanRequest request) {
+        return parts.stream()
+                .<Split>map(part -> () -> request.readRows(RandomValues.cursor(part.iterator())))
+                .toList();
     }
 }

@@ -53,6 +53,11 @@ record Twins(
         return spread == Spread.ONE_LANE;
     }
 
+    /** The columns whose values come in the same sequence from both plans. */
+    List<String> orderedColumns() {
+        return !isInOneLane() ? List.of() : keepsSequence ? serial.schema().names() : SortKey.columnsOf(order);
+    }
+
     Twins through(Exchange exchange) {
         boolean inSourceOrder = exchange.arrival() == Arrival.SOURCE_ORDER;
         boolean keepsOrder = isInOneLane() || inSourceOrder;

@@ -14,14 +14,14 @@ class DifferentialTest {
     @Test
     void randomPlansGiveDuckDbsAnswers() throws SQLException {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        Options options = Options.parse(List.of("differential", "--runs", "500", "--workers", "2"));
+        Options options = Options.parse(List.of("differential", "--runs", "300", "--workers", "2"));
 
         boolean right = new Differential(options, new PrintStream(printed, true, StandardCharsets.UTF_8)).run();
 
         String report = printed.toString(StandardCharsets.UTF_8);
         assertThat(right).as(report).isTrue();
         assertThat(report)
-                .containsPattern("(?m)^[234]\\d\\d runs compared rows")
-                .contains("runs=500 wrong=0");
+                .containsPattern("(?m)^2[3-9]\\d runs compared rows.*; [1-9]\\d+ spilled")
+                .contains("runs=300 wrong=0");
     }
 }

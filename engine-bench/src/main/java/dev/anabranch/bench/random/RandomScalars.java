@@ -1,4 +1,4 @@
-package dev.anabranch.bench.differential;
+package dev.anabranch.bench.random;
 
 import static dev.anabranch.expression.Expressions.*;
 
@@ -11,6 +11,8 @@ import dev.anabranch.expression.Literal;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
@@ -29,11 +31,13 @@ final class RandomScalars {
     private static final List<DateField> UNITS =
             List.of(DateField.YEAR, DateField.QUARTER, DateField.MONTH, DateField.DAY);
 
+    private final Draft draft;
     private final Dice dice;
     private final Schema columns;
 
-    RandomScalars(Dice dice, Schema columns) {
-        this.dice = dice;
+    RandomScalars(Draft draft, Schema columns) {
+        this.draft = draft;
+        dice = draft.dice();
         this.columns = columns;
     }
 
@@ -54,14 +58,16 @@ final class RandomScalars {
         int next = depth - 1;
         Scalar made = dice.oneIn(5)
                 ? choice(type, next)
-                : switch (type.kind()) {
-                    case BOOLEAN -> truth(next);
-                    case INT, BIGINT, DECIMAL -> exact(type, next);
-                    case DOUBLE -> real(next);
-                    case VARCHAR -> text(next);
-                    case DATE, TIMESTAMP -> time(type, next);
-                    case VARBINARY -> leaf(type);
-                };
+                : !type.isBytes() && dice.oneIn(12)
+                        ? parsed(type, next)
+                        : switch (type.kind()) {
+                            case BOOLEAN -> truth(next);
+                            case INT, BIGINT, DECIMAL -> exact(type, next);
+                            case DOUBLE -> real(next);
+                            case VARCHAR -> text(next);
+                            case DATE, TIMESTAMP -> time(type, next);
+                            case VARBINARY -> leaf(type);
+                        };
         return new Scalar(made.expression, "CAST(" + made.sql + " AS " + typeOf(made) + ")");
     }
 
@@ -86,7 +92,8 @@ final class RandomScalars {
 
     private Scalar literal(Type type) {
         Object value = dice.oneIn(10) ? null : RandomValues.draw(dice, type, 6, false);
-        return new Scalar(new Literal(type, value), RandomValues.sql(type, value));
+        return new Scalar(
+                dice.oneIn(4) ? draft.parameter(type, value) : new Literal(type, value), RandomValues.sql(type, value));
     }
 
     private static Scalar unary(String sql, UnaryOperator<Expression> make, Scalar a) {
@@ -111,6 +118,19 @@ final class RandomScalars {
                         when(test.expression, a.expression).otherwise(b.expression),
                         "CASE WHEN " + test.sql + " THEN " + a.sql + " ELSE " + b.sql + " END");
         };
+    }
+
+    /** A value that has been through text, perhaps with white space, a fraction or an exponent added. */
+    private Scalar parsed(Type type, int depth) {
+        Scalar value = of(type, depth);
+        Type target = type.isExact() ? dice.pick(EXACT) : type;
+        String end = typeOf(value).isInteger()
+                ? dice.pick(List.of("", " ", ".5", ".49", "e1"))
+                : type.equals(Type.BOOLEAN) || type.isDouble() ? "" : dice.pick(List.of("", " "));
+        return unary(
+                "(CAST(%s AS VARCHAR) || '" + end + "')",
+                each -> each.cast(Type.VARCHAR).append(end).cast(target),
+                value);
     }
 
     private Scalar truth(int depth) {
@@ -150,13 +170,16 @@ final class RandomScalars {
         Type target = dice.pick(EXACT);
         DateField unit = dice.pick(UNITS);
         boolean integers = typeOf(a).isInteger() && typeOf(b).isInteger();
-        return switch (dice.below(integers ? 13 : 11)) {
+        return switch (dice.below(16)) {
             case 0 -> binary("%s + %s", Expression::plus, a, b);
             case 1 -> binary("%s - %s", Expression::minus, a, b);
-            case 2 -> binary("%s * %s", Expression::times, a, literal(Type.INT));
+            case 2 ->
+                binary(
+                        "%s * %s",
+                        Expression::times, a, typeOf(a).scale() <= 2 && dice.oneIn(2) ? b : literal(Type.INT));
             case 3 -> unary("abs(%s)", Expressions::abs, a);
             case 4 -> unary("round(%s)", Expressions::round, a);
-            case 5 -> unary("floor(CAST(%s AS DECIMAL(38,4)))", Expressions::floor, a);
+            case 5 -> unary(typeOf(a).isInteger() ? "%s" : "floor(%s)", Expressions::floor, a);
             case 6 -> unary("%s", value -> value.cast(target), a);
             case 7 -> unary("length(%s)", Expressions::length, of(Type.VARCHAR, depth));
             case 8 -> binary("strpos(%2$s, %1$s)", Expressions::position, leaf(Type.VARCHAR), of(Type.VARCHAR, depth));
@@ -167,9 +190,35 @@ final class RandomScalars {
                         (from, to) -> dateDiff(unit, from, to),
                         leaf(Type.DATE),
                         leaf(Type.DATE));
-            case 11 -> binary("%s // nullif(%s, 0)", (n, d) -> n.dividedBy(nullIf(d, 0)), a, b);
-            default -> binary("%s %% nullif(%s, 0)", (n, d) -> n.mod(nullIf(d, 0)), a, b);
+            case 11, 12 ->
+                integers
+                        ? binary("%s // nullif(%s, 0)", (n, d) -> n.dividedBy(nullIf(d, 0)), a, b)
+                        : decimalQuotient(a, b);
+            case 13 -> binary("%s %% nullif(%s, 0)", (n, d) -> n.mod(nullIf(d, 0)), a, b);
+            case 14 ->
+                unary(
+                        "bit_count(CAST(%s AS BIGINT))",
+                        value -> HostFunctions.BIT_COUNT.call(value.cast(Type.BIGINT)), a);
+            default ->
+                unary(
+                        "coalesce(CAST(%s AS BIGINT), 0)",
+                        value -> HostFunctions.OR_ZERO.call(value.cast(Type.BIGINT)), a);
         };
+    }
+
+    /** DuckDB divides decimals as doubles, so the SQL divides their digits as integers and rounds by hand. */
+    private Scalar decimalQuotient(Scalar a, Scalar b) {
+        Expression quotient = a.expression.dividedBy(nullIf(b.expression, 0));
+        int scale = typeOf(new Scalar(quotient, "")).scale();
+        String digits = "CAST(replace(CAST(%s AS VARCHAR), '.', '') AS HUGEINT)";
+        String dividend = digits.formatted(a.sql) + " * "
+                + BigInteger.TEN.pow(scale + typeOf(b).scale() - typeOf(a).scale());
+        String divisor = "nullif(" + digits.formatted(b.sql) + ", 0)";
+        return new Scalar(
+                quotient,
+                "CAST((2 * %1$s + sign(%1$s) * abs(%2$s)) // (2 * %2$s) AS DECIMAL(38,0)) * %3$s"
+                        .formatted(
+                                dividend, divisor, BigDecimal.valueOf(1, scale).toPlainString()));
     }
 
     /** Only operations whose results are exact, so that sums of them do not depend on the order of addition. */
@@ -189,7 +238,7 @@ final class RandomScalars {
         Scalar b = leaf(Type.VARCHAR);
         int start = dice.between(-2, 4);
         int count = dice.between(0, 3);
-        return switch (dice.below(9)) {
+        return switch (dice.below(10)) {
             case 0 -> binary("%s || %s", Expression::append, a, b);
             case 1 -> binary("concat(%s, %s)", Expressions::concat, a, b);
             case 2 -> unary("substring(%s, " + start + ", " + count + ")", text -> substring(text, start, count), a);
@@ -198,6 +247,7 @@ final class RandomScalars {
             case 5 -> unary("upper(%s)", Expressions::upper, a);
             case 6 -> unary("trim(%s)", Expressions::trim, a);
             case 7 -> binary("replace(%s, %s, 'é')", (text, part) -> replace(text, part, "é"), a, b);
+            case 8 -> unary("reverse(%s)", HostFunctions.REVERSE::call, a);
             default ->
                 unary(
                         "%s",

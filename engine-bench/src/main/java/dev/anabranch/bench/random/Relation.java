@@ -1,4 +1,4 @@
-package dev.anabranch.bench.differential;
+package dev.anabranch.bench.random;
 
 import dev.anabranch.Plan;
 import dev.anabranch.bench.harness.Dice;
@@ -7,12 +7,8 @@ import dev.anabranch.type.SortKey;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/**
- * A query both ways. No two columns of a run have the same name, unless one relation is the other with some added.
- *
- * @param mostRows a bound on its size, to keep joins small
- */
-record Relation(Plan plan, String sql, long mostRows) {
+/** A query both ways. No two columns of a run have the same name, unless one relation is the other with some added. */
+record Relation(Plan plan, String sql) {
     Schema schema() {
         return plan.schema();
     }
@@ -26,9 +22,18 @@ record Relation(Plan plan, String sql, long mostRows) {
         return "(" + sql + ")";
     }
 
-    /** Another query over this one, no larger. */
+    /** Another query over this one. */
     Relation then(Plan next, String columns, String rest) {
-        return new Relation(next, "SELECT " + columns + " FROM " + from() + " " + rest, mostRows);
+        return new Relation(next, "SELECT " + columns + " FROM " + from() + " " + rest);
+    }
+
+    /** Some rows from the start of an order of all columns. */
+    Relation limit(Dice dice, long count, int offset) {
+        List<SortKey> order = someOrder(dice, schema().size());
+        return then(
+                plan.orderBy(order.toArray(SortKey[]::new)).offset(offset).limit(count),
+                "*",
+                orderBy(order) + " LIMIT " + count + " OFFSET " + offset);
     }
 
     static String orderBy(List<SortKey> keys) {

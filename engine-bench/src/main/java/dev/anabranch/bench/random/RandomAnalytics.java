@@ -1,5 +1,7 @@
-package dev.anabranch.bench.differential;
+package dev.anabranch.bench.random;
 
+import static dev.anabranch.expression.Expressions.col;
+import static dev.anabranch.expression.Expressions.floor;
 import static dev.anabranch.function.Aggregates.*;
 import static dev.anabranch.function.WindowFunctions.*;
 
@@ -20,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /** Random aggregates and windows. */
 final class RandomAnalytics {
@@ -28,12 +29,12 @@ final class RandomAnalytics {
 
     private record Windowed(WindowFunction function, String sql) {}
 
+    private final Draft draft;
     private final Dice dice;
-    private final Supplier<String> newName;
 
-    RandomAnalytics(Dice dice, Supplier<String> newName) {
-        this.dice = dice;
-        this.newName = newName;
+    RandomAnalytics(Draft draft) {
+        this.draft = draft;
+        dice = draft.dice();
     }
 
     /** Only the last operator may be {@code inexact}, since nothing else can compare results that are rounded differently. */
@@ -43,7 +44,7 @@ final class RandomAnalytics {
         String grouping = String.join(", ", keys);
         Plan.Grouping groups = input.plan().groupBy(keys.toArray(String[]::new));
         if (!keys.isEmpty() && dice.oneIn(4)) {
-            String id = newName.get();
+            String id = draft.newName();
             columns.add("CAST(grouping(" + grouping + ") AS BIGINT) AS " + id);
             boolean isCube = dice.oneIn(2);
             String[] names = keys.toArray(String[]::new);
@@ -53,14 +54,13 @@ final class RandomAnalytics {
         List<Aggregate> aggregates = new ArrayList<>();
         for (int i = dice.between(1, 3); i > 0; i--) {
             Call call = call(input, inexact, true);
-            aggregates.add(call.aggregate.as(newName.get()));
+            aggregates.add(call.aggregate.as(draft.newName()));
             columns.add(named(call.sql, groups.aggregate(aggregates.toArray(Aggregate[]::new)), inexact));
         }
-        Relation grouped = input.then(
+        return input.then(
                 groups.aggregate(aggregates.toArray(Aggregate[]::new)),
                 String.join(", ", columns),
                 keys.isEmpty() ? "" : "GROUP BY " + grouping);
-        return new Relation(grouped.plan(), grouped.sql(), keys.isEmpty() ? 1 : 2 * input.mostRows() + 1);
     }
 
     /** SQL for a plan's last column. */
@@ -70,13 +70,17 @@ final class RandomAnalytics {
     }
 
     private Call call(Relation input, boolean inexact, boolean grouped) {
-        RandomScalars scalars = new RandomScalars(dice, input.schema());
+        RandomScalars scalars = new RandomScalars(draft, input.schema());
         RandomScalars.Scalar value = scalars.any();
         Type type = scalars.typeOf(value);
         Map<String, Function<Expression, Aggregate>> functions =
                 new TreeMap<>(Map.of("count", Aggregates::count, "min", Aggregates::min, "max", Aggregates::max));
         if (type.isNumeric()) {
             functions.put("sum", Aggregates::sum);
+        }
+        if (type.isInteger() && grouped) {
+            HostFunctions.AGGREGATES.forEach(
+                    function -> functions.put(function.name(), each -> Aggregates.call(function, each)));
         }
         if (type.equals(Type.INT) && inexact) {
             functions.putAll(Map.of(
@@ -100,12 +104,46 @@ final class RandomAnalytics {
         List<String> partition = dice.some(input.names(), dice.below(3));
         boolean total = dice.oneIn(2);
         List<SortKey> order = input.someOrder(dice, total ? input.schema().size() : dice.between(1, 2));
-        Windowed made = total ? byRow(input) : byPeers(input, order);
         String over = (partition.isEmpty() ? "" : "PARTITION BY " + String.join(", ", partition)) + " "
                 + Relation.orderBy(order);
         Window window = Window.partitionBy(partition.toArray(String[]::new)).orderBy(order.toArray(SortKey[]::new));
-        Plan plan = input.plan().window(window, made.function.as(newName.get()));
-        return input.then(plan, "*, " + named(made.sql.replace("WINDOW", over), plan, false), "");
+        List<WindowFunction> functions = new ArrayList<>();
+        StringBuilder columns = new StringBuilder("*");
+        Plan plan = input.plan();
+        // Identical rows may be told apart in one way by one function and in another by the next.
+        for (int i = total ? 1 : dice.between(1, 2); i > 0; i--) {
+            Windowed made = total ? byRow(input) : byPeers(input, order);
+            functions.add(made.function.as(draft.newName()));
+            plan = input.plan().window(window, functions.toArray(WindowFunction[]::new));
+            columns.append(", ").append(named(made.sql.replace("WINDOW", over), plan, false));
+        }
+        return withExactFractions(input.then(plan, columns.toString(), ""), input);
+    }
+
+    /** Cuts added doubles to 20 binary places, so that sums of them do not depend on the order of addition. */
+    private static Relation withExactFractions(Relation windowed, Relation input) {
+        Relation result = windowed;
+        for (Column column : windowed.schema().columns()) {
+            String name = column.name();
+            if (column.type().isDouble() && !input.schema().contains(name)) {
+                result = result.then(
+                        result.plan()
+                                .withColumn(
+                                        name, floor(col(name).times(1 << 20)).dividedBy(1 << 20)),
+                        "* REPLACE (floor(%1$s * %2$d) / %2$d AS %1$s)".formatted(name, 1 << 20),
+                        "");
+            }
+        }
+        return result;
+    }
+
+    Relation numbering(Relation input) {
+        List<SortKey> order = input.someOrder(dice, input.schema().size());
+        String name = draft.newName();
+        return input.then(
+                input.plan().numberRows(name, order.toArray(SortKey[]::new)),
+                "*, row_number() OVER (" + Relation.orderBy(order) + ") AS " + name,
+                "");
     }
 
     private Windowed byPeers(Relation input, List<SortKey> order) {
@@ -127,8 +165,8 @@ final class RandomAnalytics {
     }
 
     private Windowed byRow(Relation input) {
-        RandomScalars.Scalar value = new RandomScalars(dice, input.schema()).any();
-        int count = dice.between(1, 4);
+        RandomScalars.Scalar value = new RandomScalars(draft, input.schema()).any();
+        int count = dice.oneIn(6) ? dice.upTo(3_000) : dice.between(1, 4);
         return switch (dice.below(7)) {
             case 0 -> new Windowed(rowNumber(), "row_number() OVER (WINDOW)");
             case 1 -> new Windowed(ntile(count), "ntile(" + count + ") OVER (WINDOW)");
@@ -144,12 +182,12 @@ final class RandomAnalytics {
         Call call = call(input, false, false);
         Windowed made = new Windowed(windowed(call.aggregate), call.sql);
         if (byRows && dice.oneIn(3)) {
-            RandomScalars.Scalar value = new RandomScalars(dice, input.schema()).any();
+            RandomScalars.Scalar value = new RandomScalars(draft, input.schema()).any();
             made = dice.oneIn(2)
                     ? new Windowed(firstValue(value.expression()), "first_value(" + value.sql() + ")")
                     : new Windowed(lastValue(value.expression()), "last_value(" + value.sql() + ")");
         }
-        List<Integer> distances = hasDistances ? List.of(-3, -1, 0, 1, 2) : List.of(0);
+        List<Integer> distances = hasDistances ? List.of(-700, -3, -1, 0, 1, 2, 900) : List.of(0);
         int a = dice.pick(distances);
         int b = dice.pick(distances);
         int start = dice.oneIn(3) ? Integer.MIN_VALUE : Math.min(a, b);
