@@ -16,12 +16,15 @@ public final class Buckets {
     /** Spreads rows evenly by the high bits of their hashes. */
     public void fillByHash(long[] hashes, int count) {
         bucketOfRow = Scratch.atLeast(bucketOfRow, count);
-        int[] buckets = bucketOfRow;
-        long bucketCount = ends.length;
+        chooseByHash(hashes, count, ends.length, bucketOfRow);
+        fill(bucketOfRow, count);
+    }
+
+    /** Writes the bucket that {@link #fillByHash} would choose for each row. */
+    public static void chooseByHash(long[] hashes, int count, long bucketCount, int[] buckets) {
         for (int row = 0; row < count; row++) {
             buckets[row] = (int) (((hashes[row] >>> 32) * bucketCount) >>> 32);
         }
-        fill(buckets, count);
     }
 
     public void fill(int[] buckets, int count) {

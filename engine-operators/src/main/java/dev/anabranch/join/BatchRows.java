@@ -10,6 +10,11 @@ final class BatchRows implements RightRows {
     private final BitSet matched = new BitSet();
     private Batch batch = Batch.of(0);
 
+    /** Finds the same rows in another batch. */
+    void view(Batch rows) {
+        batch = rows;
+    }
+
     void reset(Batch rows) {
         batch = rows;
         matched.clear();

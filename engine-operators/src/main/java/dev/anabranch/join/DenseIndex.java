@@ -34,9 +34,12 @@ final class DenseIndex extends JoinIndex {
                 eachPage(this::link)));
     }
 
-    static boolean suits(long min, long max, long rowCount) {
+    static boolean suits(long min, long max, long rowCount, long mostBitmapBytes) {
         long span = max - min;
-        return min <= max && span >= 0 && span < Math.min(MAX_RANGE, MAX_RANGE_PER_ROW * rowCount);
+        return min <= max
+                && span >= 0
+                && span < Math.min(MAX_RANGE, MAX_RANGE_PER_ROW * rowCount)
+                && (long) Long.BYTES * KeyBitmap.wordsFor(span) <= mostBitmapBytes;
     }
 
     private long[] keysAt(int[] addresses, int count) {

@@ -1,5 +1,6 @@
 package dev.anabranch.join;
 
+import dev.anabranch.key.Sieve;
 import dev.anabranch.operator.Input;
 import dev.anabranch.operator.Step;
 import dev.anabranch.store.Address;
@@ -7,6 +8,7 @@ import dev.anabranch.store.KeyMatcher;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Selector;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class HashPass implements Pass {
     private final JoinSpec spec;
     private final StoredRows right;
-    private final JoinIndex index;
-    private final JoinIndex.Finder finder;
+    private final JoinTable table;
+    private final long spareBytes;
     private final int[] keyColumns;
     private final Pairs pairs;
     private final Marks marks;
@@ -25,6 +27,12 @@ final class HashPass implements Pass {
     private final KeyedRows keyed;
     private final KeyMatcher matcher = new KeyMatcher();
     private final Selector selector = new Selector();
+    private @Nullable JoinIndex index;
+    private JoinIndex.@Nullable Finder finder;
+
+    /** What it has offered, for as long as it uses the table. */
+    private @Nullable Sieve sieve;
+
     private Batch keys = Batch.of(0);
     private boolean isLookedUp = true;
 
@@ -35,26 +43,49 @@ final class HashPass implements Pass {
     private int chainCount;
     private int stride;
 
-    HashPass(JoinTable table, int[] keyColumns, Pairs pairs, Marks marks, int batchRows) {
-        this.keyColumns = keyColumns;
+    HashPass(JoinTable table, long spareBytes, Pairs pairs, Marks marks) {
+        this.table = table;
+        this.spareBytes = spareBytes;
         this.pairs = pairs;
         this.marks = marks;
-        this.batchRows = batchRows;
-        spec = table.spec;
+        keyColumns = table.shape.leftKeys;
+        batchRows = table.shape.context.batchRows();
+        spec = table.shape.spec;
         right = table.rows;
-        index = table.index();
-        finder = index.newFinder();
         keyed = new KeyedRows(spec);
     }
 
     /** Helps to build the index, and then offers its sieve if left rows that fail it are of no use. */
     @Nullable
     Step prepare(Input left) {
+        index = table.index(spareBytes);
         Step building = index.building().help();
-        if (building == null && !spec.kind().givesUnmatchedLeft()) {
-            index.newSieve().ifPresent(sieve -> left.offer(keyColumns[0], sieve));
+        if (building != null) {
+            return building;
         }
-        return building;
+        finder = index.newFinder();
+        sieve = spec.kind().givesUnmatchedLeft() ? null : index.newSieve().orElse(null);
+        if (sieve != null) {
+            left.offer(keyColumns[0], (values, count, bits) -> {
+                if (sieve != null) {
+                    sieve.clearFailing(values, count, bits);
+                }
+            });
+        }
+        return null;
+    }
+
+    /** See {@link JoinMethod#cut}. Pairs must be listed in the order of the left rows. */
+    int cut() {
+        if (nextChain == chainCount) {
+            return 0;
+        }
+        chainCount = nextChain + 1;
+        return keys.rowCount() - rows[nextChain] - 1;
+    }
+
+    void close() {
+        sieve = null;
     }
 
     /** Removes from a list the left rows in which no key is NULL, and returns how many are left. */
@@ -81,6 +112,8 @@ final class HashPass implements Pass {
 
     @Override
     public void list() {
+        JoinIndex index = Objects.requireNonNull(this.index);
+        JoinIndex.Finder finder = Objects.requireNonNull(this.finder);
         if (!isLookedUp) {
             isLookedUp = true;
             if (index.isUnique() || (index.isExact() && spec.needsOnePair())) {
@@ -88,19 +121,19 @@ final class HashPass implements Pass {
                 pairs.count = finder.find(keys, pairs.leftRows, pairs.rightRows);
                 return;
             }
-            findChains();
+            findChains(index, finder);
         }
         if (nextChain == chainCount) {
             return;
         }
         int most = (int) Math.min(batchRows, (chainCount - nextChain) * right.store.rowCount());
         pairs.begin(Pairs.Role.CANDIDATES, right, most);
-        int count = spec.stopsAtMark() ? followEachChainBriefly(most) : followChains(most);
+        int count = spec.stopsAtMark() ? followEachChainBriefly(index, most) : followChains(index, most);
         pairs.count = index.isExact() ? count : keepEqualKeys(pairs.leftRows, pairs.rightRows, count);
     }
 
     /** Rows with NULL keys are not worth hashing. */
-    private void findChains() {
+    private void findChains(JoinIndex index, JoinIndex.Finder finder) {
         rows = Scratch.atLeast(rows, keys.rowCount());
         chains = Scratch.atLeast(chains, keys.rowCount());
         nextChain = 0;
@@ -118,7 +151,7 @@ final class HashPass implements Pass {
     }
 
     /** Lists pairs in the order of the left rows. */
-    private int followChains(int most) {
+    private int followChains(JoinIndex index, int most) {
         int[] leftRows = pairs.leftRows;
         int[] rightRows = pairs.rightRows;
         int count = 0;
@@ -136,7 +169,7 @@ final class HashPass implements Pass {
     }
 
     /** Takes each left row that is not marked a little further, twice as far each time, so that few pairs are wasted. */
-    private int followEachChainBriefly(int most) {
+    private int followEachChainBriefly(JoinIndex index, int most) {
         int links = Math.min(stride, most / chainCount);
         stride = 2 * links;
         int count = 0;

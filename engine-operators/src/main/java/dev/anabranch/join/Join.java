@@ -11,6 +11,7 @@ import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,12 +30,15 @@ final class Join implements Operator {
     private final int batchRows;
     private final Pairs pairs = new Pairs();
     private final Marks marks = new Marks();
-    private final JoinOutput output;
+    private final Supplier<JoinOutput> newOutput;
     private final @Nullable PairFilter residual;
     private final @Nullable PairFilter possible;
     private final int[] leftColumns;
     private final JoinMethod method;
+    private JoinOutput output;
+    private @Nullable CarriedMarks carried;
     private boolean isPrepared;
+    private boolean isStopped;
     private boolean owesLeftRows;
     private boolean hasEnded;
 
@@ -52,14 +56,16 @@ final class Join implements Operator {
             OperatorContext context,
             JoinSpec spec,
             Input input,
+            Schema schema,
             Schema right,
+            Schema given,
             BiFunction<Pairs, Marks, JoinMethod> newMethod) {
         this.spec = spec;
         this.input = input;
         kind = spec.kind();
         batchRows = context.batchRows();
-        Schema schema = context.inputSchema(0);
-        output = new JoinOutput(spec, schema, right, context.outputSchema());
+        newOutput = () -> new JoinOutput(spec, schema, right, given);
+        output = newOutput.get();
         residual = spec.residual() == null
                 ? null
                 : new PairFilter(spec.residual(), schema, right, context.fuseAfterRows());
@@ -68,6 +74,36 @@ final class Join implements Operator {
                 : new PairFilter(spec.possible(), schema, right, context.fuseAfterRows());
         leftColumns = schema.indexesOf(spec.left(schema).names());
         method = newMethod.apply(pairs, marks);
+    }
+
+    /** Makes this one of several passes of the same left rows, each over some of the right rows. */
+    void carry(CarriedMarks earlier) {
+        carried = earlier;
+    }
+
+    /** Has it end once it has finished the left rows that it has begun. Returns those that it has only taken, if any. */
+    @Nullable
+    Batch stop() {
+        isStopped = true;
+        isPrepared = true;
+        int cut = kind.givesPairs() ? method.cut() : 0;
+        if (cut > 0) {
+            nextRow -= cut;
+            left = left.slice(0, left.rowCount() - cut);
+            marks.truncate(left.rowCount());
+        }
+        return nextRow < endRow ? polled.slice(nextRow, endRow - nextRow) : null;
+    }
+
+    boolean canStopSoon() {
+        return method.canStopSoon();
+    }
+
+    /** Lets it take steps while the batch that it last gave is still on loan, by leaving that batch its arrays. */
+    void leaveLoan() {
+        output = newOutput.get();
+        pairs.leftRows = pairs.leftRows.clone();
+        pairs.rightRows = pairs.rightRows.clone();
     }
 
     @Override
@@ -108,8 +144,8 @@ final class Join implements Operator {
     private @Nullable Step nextLeft() {
         if (owesLeftRows) {
             owesLeftRows = false;
-            return Step.emit(output.ofLeftRows(left, marks));
-        } else if (hasEnded) {
+            return carried == null || carried.settle(marks) ? Step.emit(output.ofLeftRows(left, marks)) : Step.YIELD;
+        } else if (hasEnded || isStopped) {
             return Step.DONE;
         }
         boolean isFutile = !kind.givesUnmatchedLeft() && method.isExhausted();
@@ -120,6 +156,9 @@ final class Join implements Operator {
             owesLeftRows = kind.tracksLeft();
             if (owesLeftRows || spec.stopsAtMark()) {
                 marks.reset(count);
+            }
+            if (owesLeftRows && carried != null) {
+                carried.restore(marks);
             }
             method.start(left);
         } else if (isFutile || input.isFinished()) {
@@ -169,7 +208,9 @@ final class Join implements Operator {
 
     private void markOnlyMatches() {
         for (int i = 0; i < pairs.count; i++) {
-            if (kind.tracksLeft() ? marks.isMarked(pairs.leftRows[i]) : !pairs.right.mark(pairs.rightRows[i], Marks.MATCHED)) {
+            if (kind.tracksLeft()
+                    ? marks.isMarked(pairs.leftRows[i])
+                    : !pairs.right.mark(pairs.rightRows[i], Marks.MATCHED)) {
                 throw new QueryException(ErrorCategory.TOO_MANY_ROWS, "a scalar sub-query gave more than one row");
             } else if (kind.tracksLeft()) {
                 marks.set(pairs.leftRows[i], Marks.MATCHED);
@@ -218,6 +259,16 @@ final class Join implements Operator {
         if (column < leftColumns.length && !kind.tracksRight() && !canFail) {
             input.offer(leftColumns[column], sieve);
         }
+    }
+
+    @Override
+    public long spillableBytes() {
+        return method.spillableBytes();
+    }
+
+    @Override
+    public void spill() {
+        method.spill();
     }
 
     @Override

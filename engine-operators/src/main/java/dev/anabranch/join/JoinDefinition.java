@@ -8,8 +8,17 @@ import java.util.Set;
 
 /** A join by any method. Its first input is the left. */
 public sealed interface JoinDefinition extends OperatorDefinition
-        permits HashJoinDefinition, PartitionedJoinDefinition, MergeJoinDefinition, NestedLoopJoinDefinition, LookupJoinDefinition {
+        permits HashJoinDefinition,
+                PartitionedJoinDefinition,
+                MergeJoinDefinition,
+                NestedLoopJoinDefinition,
+                LookupJoinDefinition {
     JoinSpec spec();
+
+    /** This join in a plan that relies on at least this much of the layout that it {@linkplain #gives gives}. */
+    default JoinDefinition reliedOn(Reliance reliance) {
+        return this;
+    }
 
     @Override
     default String details() {

@@ -1,5 +1,6 @@
 package dev.anabranch.join;
 
+import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
 import dev.anabranch.vector.Batch;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,23 @@ interface JoinMethod {
     /** Lists up to a batch of pairs, perhaps none, and returns null; or else returns what it has to wait for. */
     @Nullable
     Step list();
+
+    /** Whether what is left to list for the batch is little more than the right input, once it has been {@linkplain #cut cut}. */
+    default boolean canStopSoon() {
+        return true;
+    }
+
+    /** Gives up the last rows of the batch, which have had no pair listed, and returns how many. */
+    default int cut() {
+        return 0;
+    }
+
+    /** See {@link Operator#spillableBytes}. */
+    default long spillableBytes() {
+        return 0;
+    }
+
+    default void spill() {}
 
     default void close() {}
 }

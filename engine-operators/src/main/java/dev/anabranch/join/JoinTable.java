@@ -1,118 +1,107 @@
 package dev.anabranch.join;
 
-import dev.anabranch.error.ErrorCategory;
-import dev.anabranch.error.QueryException;
-import dev.anabranch.operator.LaneContext;
-import dev.anabranch.operator.Operator;
-import dev.anabranch.operator.OperatorContext;
-import dev.anabranch.operator.OperatorFactory;
-import dev.anabranch.store.RowStore;
-import dev.anabranch.type.Column;
-import dev.anabranch.type.Schema;
-import java.util.ArrayList;
-import java.util.List;
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored right input of a hash or nested-loop join, shared by all lanes. A row holds the keys and then the other
- * columns. Each building lane fills stores of its own; the index is chosen once all keys have been seen.
+ * Right rows in memory, for a hash or nested-loop join. One thread adds rows, or merges in other tables; then many may
+ * probe. The index is chosen once all keys have been seen, but room for it is reserved as rows come, so that a table
+ * which will not fit is found out while it can still spill.
  */
-final class JoinTable implements OperatorFactory {
-    final JoinSpec spec;
+final class JoinTable {
+    static final int INDEX_BYTES_PER_ROW = 16;
+
+    final JoinShape shape;
 
     /** The rows that can match. */
     final StoredRows rows;
 
-    /** The rows that cannot, because a key is NULL. They are kept only for a kind that has a use for them. */
+    /** The rows that cannot, because a key is NULL. */
     final StoredRows unkeyed;
 
-    final boolean keepsUnkeyed;
-    final boolean hasIntegerKey;
-    /** Whether one lane has it to itself. */
-    final boolean isPrivate;
-    final ProbeBarrier barrier = new ProbeBarrier();
-
-    /** The input columns that a row stores. */
-    final int[] storedColumns;
-
-    private final OperatorContext context;
-    private final Schema stored;
+    private final MemoryAccount memory;
+    private final KeyedRows keyed;
+    private long[] keys = Scratch.NO_LONGS;
     private long minKey = Long.MAX_VALUE;
     private long maxKey = Long.MIN_VALUE;
+    private long indexBytes;
     private @Nullable JoinIndex index;
 
-    JoinTable(OperatorContext context, JoinSpec spec, boolean isPrivate) {
-        this.isPrivate = isPrivate;
-        this.context = context;
-        this.spec = spec;
-        Schema input = context.inputSchema(1);
-        List<String> keys = spec.keys(1);
-        List<String> names = new ArrayList<>(keys);
-        input.names().stream().filter(name -> !keys.contains(name)).forEach(names::add);
-        storedColumns = input.indexesOf(names);
-        keepsUnkeyed = spec.kind().tracksRight() || spec.kind().isNullAware();
-        SpareNames spare = new SpareNames(input);
-        List<Column> columns = new ArrayList<>();
-        for (int i = 0; i < names.size(); i++) {
-            Column column = input.column(names.get(i));
-            boolean losesNulls =
-                    i < keys.size() && !keepsUnkeyed && !spec.keys().get(i).isNullSafe();
-            // A column that is a key twice is stored twice, and read from its first place.
-            boolean isCopy = i < keys.size() && keys.indexOf(column.name()) < i;
-            String name = isCopy ? spare.like(column.name()) : column.name();
-            columns.add(new Column(name, column.type(), column.isNullable() && !losesNulls));
+    JoinTable(JoinShape shape) {
+        this.shape = shape;
+        memory = shape.context.memory();
+        keyed = new KeyedRows(shape.spec);
+        rows = new StoredRows(shape, shape.hasKeys());
+        unkeyed = new StoredRows(shape, false);
+    }
+
+    /** Adds rows that have the stored columns, and perhaps their marks. */
+    void add(Batch batch) {
+        int count = keyed.find(batch);
+        int[] listed = count == batch.rowCount() ? null : keyed.rows();
+        rows.store.append(batch, listed, 0, count);
+        if (shape.hasKeys()) {
+            memory.reserve((long) INDEX_BYTES_PER_ROW * count);
+            indexBytes += (long) INDEX_BYTES_PER_ROW * count;
         }
-        stored = Schema.of(columns);
-        rows = new StoredRows(columns, spec.kind(), !keys.isEmpty(), context.memory());
-        unkeyed = new StoredRows(columns, spec.kind(), false, context.memory());
-        hasIntegerKey = keys.size() == 1
-                && !spec.keys().get(0).isNullSafe()
-                && columns.get(0).type().isOneInteger()
-                && context.inputSchema(0)
-                        .column(spec.keys().get(0).left())
-                        .type()
-                        .isOneInteger();
+        if (shape.hasIntegerKey) {
+            keys = Scratch.atLeast(keys, count);
+            batch.column(0).readLongs(listed, 0, count, keys, 0);
+            widenRange(keys, count);
+        }
+        if (listed != null && shape.keepsUnkeyed) {
+            int others = keyed.findOthers(batch);
+            unkeyed.store.append(batch, keyed.rows(), 0, others);
+        }
     }
 
-    @Override
-    public Operator openSink(int input, LaneContext lane) {
-        return new TableBuild(this, lane.input(0), context.memory());
+    private void widenRange(long[] values, int count) {
+        long min = minKey;
+        long max = maxKey;
+        for (int i = 0; i < count; i++) {
+            min = Math.min(min, values[i]);
+            max = Math.max(max, values[i]);
+        }
+        minKey = min;
+        maxKey = max;
     }
 
-    @Override
-    public Operator open(LaneContext lane) {
-        
-        return new Join(
-                context,
-                spec,
-                lane.input(0),
-                stored,
-                (pairs, marks) -> new TableProbe(context, this, lane, pairs, marks));
+    /** Takes over the rows of a table that has no index, and is not used again. */
+    void absorb(JoinTable other) {
+        rows.store.absorb(other.rows.store);
+        unkeyed.store.absorb(other.unkeyed.store);
+        indexBytes += other.indexBytes;
+        minKey = Math.min(minKey, other.minKey);
+        maxKey = Math.max(maxKey, other.maxKey);
     }
 
-    /** Takes over a lane's rows, whose integer keys, if they are such, lie between these bounds. */
-    synchronized void add(RowStore laneRows, RowStore laneUnkeyed, long min, long max) {
-        rows.store.absorb(laneRows);
-        unkeyed.store.absorb(laneUnkeyed);
-        minKey = Math.min(minKey, min);
-        maxKey = Math.max(maxKey, max);
+    /** About the memory that it takes, with the room for an index that has yet to be made. */
+    long bytes() {
+        return rows.store.bytes() + unkeyed.store.bytes() + indexBytes;
     }
 
-    synchronized JoinIndex index() {
+    /** The index, which takes about as much as was reserved for it, or up to {@code spareBytes} more to be faster. */
+    synchronized JoinIndex index(long spareBytes) {
         if (index == null) {
-            index = hasIntegerKey && DenseIndex.suits(minKey, maxKey, rows.store.rowCount())
-                    ? new DenseIndex(rows.store, context.memory(), minKey, maxKey)
-                    : new HashedIndex(rows.store, context.memory(), spec.keys().size(), context.seed());
+            memory.release(indexBytes);
+            indexBytes = 0;
+            index = shape.hasIntegerKey && DenseIndex.suits(minKey, maxKey, rows.store.rowCount(), spareBytes)
+                    ? new DenseIndex(rows.store, memory, minKey, maxKey)
+                    : new HashedIndex(rows.store, memory, shape.leftKeys.length, shape.context.seed());
         }
         return index;
     }
 
-    @Override
-    public synchronized void close() {
-        rows.store.clear();
-        unkeyed.store.clear();
+    synchronized void clear() {
         if (index != null) {
             index.close();
+            index = null;
         }
+        memory.release(indexBytes);
+        indexBytes = 0;
+        rows.store.clear();
+        unkeyed.store.clear();
     }
 }

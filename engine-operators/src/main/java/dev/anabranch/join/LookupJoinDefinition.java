@@ -46,7 +46,13 @@ public record LookupJoinDefinition(JoinSpec spec, TableIndex index) implements J
     public OperatorFactory start(OperatorContext context) {
         Schema found = found(context.inputSchema(0));
         return lane -> new Join(
-                context, spec, lane.input(0), found, (pairs, marks) -> new Lookups(context, this, found, pairs, marks));
+                context,
+                spec,
+                lane.input(0),
+                context.inputSchema(0),
+                found,
+                context.outputSchema(),
+                (pairs, marks) -> new Lookups(context, this, found, pairs, marks));
     }
 
     /** The columns that are fetched. A key that the left has under the same name is not. */

@@ -19,6 +19,18 @@ final class Marks {
         rowCount = count;
     }
 
+    int rowCount() {
+        return rowCount;
+    }
+
+    void truncate(int count) {
+        rowCount = Math.min(rowCount, count);
+    }
+
+    byte get(int row) {
+        return marks[row];
+    }
+
     boolean isMarked(int row) {
         return marks[row] != NONE;
     }

@@ -2,16 +2,15 @@ package dev.anabranch.join;
 
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.Step;
-import dev.anabranch.store.Address;
-import dev.anabranch.store.RowStore;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One lane of a merge join. The right's rows of one key are a <em>run</em>, which is paired with each left row of that
  * key. A run inside a batch is used where it lies. One that reaches the end of its batch may go on in the next, so it
- * is copied to a store and <em>held</em>. Right rows are finished when their batch is used up or their held run is let go.
+ * is copied and <em>held</em>. Right rows are finished when their batch is used up or their held run is let go.
  */
 final class MergeJoin implements JoinMethod {
     private enum State {
@@ -28,9 +27,9 @@ final class MergeJoin implements JoinMethod {
     private final Marks marks;
     private final int[] strictKeys;
     private final BatchRows inBatch = new BatchRows();
-    private final StoredRows heldRows;
+
     private final int batchRows;
-    private final RowStore held;
+    private final HeldRun held;
     private final BatchBuffer heldKey;
     private long heldPrefix;
     private State state = State.MERGING;
@@ -38,16 +37,20 @@ final class MergeJoin implements JoinMethod {
     /** Where the run that starts at the right's current row ends, or 0 if that is not known. */
     private int runEnd;
 
-    /** How much of the run the current left row has been paired with: a count of rows, or a position in the store. */
+    /** How many rows of the run, or of the current piece of a held one, the current left row has been paired with. */
     private int paired;
+
+    // A stretch of left rows that have the held key meets the run piece by piece, so that each is read once.
+    private int piece;
+    private int stretchStart;
+    private int stretchEnd;
 
     /** The first row of the right's batch that has been neither finished nor held. */
     private int unfinished;
 
     private boolean isFinishing;
 
-    MergeJoin(
-            OperatorContext context, JoinSpec spec, SortedInput left, SortedInput right, Pairs pairs, Marks marks) {
+    MergeJoin(OperatorContext context, JoinSpec spec, SortedInput left, SortedInput right, Pairs pairs, Marks marks) {
         this.spec = spec;
         this.left = left;
         this.right = right;
@@ -55,8 +58,7 @@ final class MergeJoin implements JoinMethod {
         this.marks = marks;
         strictKeys = spec.strictKeys();
         batchRows = context.batchRows();
-        heldRows = new StoredRows(context.inputSchema(1).columns(), spec.kind(), false, context.memory());
-        held = heldRows.store;
+        held = new HeldRun(context);
         heldKey = new BatchBuffer(context.inputSchema(1));
     }
 
@@ -68,6 +70,7 @@ final class MergeJoin implements JoinMethod {
     @Override
     public void start(Batch batch) {
         left.start(batch);
+        stretchEnd = 0;
     }
 
     @Override
@@ -122,13 +125,19 @@ final class MergeJoin implements JoinMethod {
     }
 
     private void finishHeldRun() {
-        if (spec.kind().tracksRight()) {
-            paired = heldRows.listFinished(paired, held.pageCount(), pairs, batchRows);
-        }
-        if (pairs.count == 0) {
-            paired = 0;
+        if (!spec.kind().tracksRight() || piece == held.pieceCount()) {
+            piece = 0;
             held.clear();
             state = State.MERGING;
+            return;
+        }
+        pairs.begin(Pairs.Role.FINISHED_RIGHT, held.rows(piece), batchRows);
+        while (paired < held.rowCount(piece) && pairs.count < batchRows) {
+            pairs.rightRows[pairs.count++] = paired++;
+        }
+        if (paired == held.rowCount(piece)) {
+            paired = 0;
+            piece++;
         }
     }
 
@@ -202,8 +211,8 @@ final class MergeJoin implements JoinMethod {
     private @Nullable Step collectRun() {
         if (refillRight()) {
             int end = right.endOfEqual(heldPrefix, right.order, heldKey.batch(), 0, right.end);
-            if (!spec.needsOnePair() || held.rowCount() == 0) {
-                held.append(right.batch, null, right.row, spec.needsOnePair() ? 1 : end - right.row);
+            if (!spec.needsOnePair() || held.pieceCount() == 0) {
+                held.add(right.batch, right.row, spec.needsOnePair() ? 1 : end - right.row);
             }
             right.row = end;
             unfinished = end;
@@ -216,30 +225,58 @@ final class MergeJoin implements JoinMethod {
     }
 
     private void joinHeldRun() {
-        pairs.begin(Pairs.Role.CANDIDATES, heldRows, batchRows);
-        skipIfMarked();
-        Batch key = heldKey.batch();
-        if (held.rowCount() == 1) {
-            pairAllEqualWith(Address.of(0, 0), heldPrefix, key, 0);
+        if (left.row >= stretchEnd) {
+            stretchStart = left.row;
+            stretchEnd = left.endOfEqual(heldPrefix, right.order, heldKey.batch(), 0, batchRows);
         }
-        while (left.hasRow()
-                && pairs.count < batchRows
-                && left.compare(left.row, heldPrefix, right.order, key, 0) == 0) {
-            int end = held.list(paired, held.pageCount(), pairs.rightRows, pairs.count, batchRows);
-            for (int i = pairs.count; i < end; i++) {
-                pairs.leftRows[i] = left.row;
-            }
-            pairs.count = end;
-            if (end < batchRows) {
-                paired = 0;
-                left.row++;
-            } else {
-                paired = pairs.rightRows[end - 1] + held.layout().width();
-            }
-        }
-        if (pairs.count == 0 && hasMore()) {
+        if (left.row == stretchEnd) {
             state = State.FINISHING_HELD_RUN;
+            return;
         }
+        pairs.begin(Pairs.Role.CANDIDATES, held.rows(piece), batchRows);
+        pairStretchWithPiece(held.rowCount(piece));
+        if (left.row == stretchEnd) {
+            boolean isDone = ++piece == held.pieceCount() || isStretchSettled();
+            piece = isDone ? 0 : piece;
+            left.row = isDone ? stretchEnd : stretchStart;
+        }
+    }
+
+    private void pairStretchWithPiece(int pieceRows) {
+        boolean stopsAtMark = spec.stopsAtMark();
+        int[] leftRows = pairs.leftRows;
+        int[] rightRows = pairs.rightRows;
+        int count = 0;
+        int row = left.row;
+        int next = paired;
+        while (row < stretchEnd && count < batchRows) {
+            boolean isSettled = stopsAtMark && marks.isMarked(row);
+            if (!isSettled) {
+                leftRows[count] = row;
+                rightRows[count++] = next++;
+            }
+            if (isSettled || next == pieceRows) {
+                next = 0;
+                row++;
+            }
+        }
+        pairs.count = count;
+        left.row = row;
+        paired = next;
+    }
+
+    private boolean isStretchSettled() {
+        return spec.stopsAtMark() && IntStream.range(stretchStart, stretchEnd).allMatch(marks::isMarked);
+    }
+
+    @Override
+    public long spillableBytes() {
+        return held.spillableBytes();
+    }
+
+    @Override
+    public void spill() {
+        held.spill();
     }
 
     @Override

@@ -52,7 +52,9 @@ public record MergeJoinDefinition(JoinSpec spec) implements JoinDefinition {
                 context,
                 spec,
                 lane.input(0),
+                context.inputSchema(0),
                 right,
+                context.outputSchema(),
                 (pairs, marks) -> new MergeJoin(
                         context,
                         spec,

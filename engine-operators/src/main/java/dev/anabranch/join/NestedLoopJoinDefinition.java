@@ -9,7 +9,16 @@ import java.util.List;
 import java.util.Set;
 
 /** A join without keys. It stores its right input, and each lane pairs its left rows with all of that. */
-public record NestedLoopJoinDefinition(JoinSpec spec) implements JoinDefinition {
+public record NestedLoopJoinDefinition(JoinSpec spec, Reliance reliance) implements JoinDefinition {
+    public NestedLoopJoinDefinition(JoinSpec spec) {
+        this(spec, Reliance.NONE);
+    }
+
+    @Override
+    public JoinDefinition reliedOn(Reliance more) {
+        return more.compareTo(reliance) > 0 ? new NestedLoopJoinDefinition(spec, more) : this;
+    }
+
     @Override
     public String name() {
         return spec.kind().describe("nested-loop join");
@@ -29,11 +38,11 @@ public record NestedLoopJoinDefinition(JoinSpec spec) implements JoinDefinition 
 
     @Override
     public OperatorDefinition prunedTo(Set<String> wanted) {
-        return new NestedLoopJoinDefinition(spec.keeping(wanted));
+        return new NestedLoopJoinDefinition(spec.keeping(wanted), reliance);
     }
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        return new JoinTable(context, spec, false);
+        return new BuildSide(context, spec, reliance, false);
     }
 }

@@ -1,13 +1,14 @@
 package dev.anabranch.join;
 
+import dev.anabranch.error.QueryException;
 import dev.anabranch.operator.Layout;
-import java.util.List;
 import dev.anabranch.operator.Need;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
-import dev.anabranch.error.QueryException;
+import java.util.List;
 import java.util.Set;
+
 /** A hash join in which each lane has a table of its own, and exchanges bring it the rows of its keys. */
 public record PartitionedJoinDefinition(JoinSpec spec) implements JoinDefinition {
     public PartitionedJoinDefinition {
@@ -43,6 +44,6 @@ public record PartitionedJoinDefinition(JoinSpec spec) implements JoinDefinition
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        return lane -> new PartitionedJoin(new JoinTable(context, spec, true), lane, context);
+        return lane -> new PartitionedJoin(context, spec, lane);
     }
 }

@@ -1,7 +1,6 @@
 package dev.anabranch.join;
 
 import dev.anabranch.store.Address;
-import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.store.RowLayout;
 import dev.anabranch.store.RowStore;
 import dev.anabranch.type.Column;
@@ -10,32 +9,41 @@ import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.vector.Selector;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Right rows in a store, known by their addresses. Many lanes may flag matches at once, and the flags count only
  * after a {@link ProbeBarrier}.
  */
 final class StoredRows implements RightRows {
+    private static final int ROWS_AT_ONCE = 4096;
+
     final RowStore store;
     private final int flagWord;
     /** Whether lanes that flag a row at once write different bits, or have to know which was first. */
     private final boolean flagsAtomically;
 
-    /** A row holds these columns, then its flag if the kind needs one, then a spare word if it is linked. */
-    StoredRows(List<Column> columns, JoinKind kind, boolean isLinked, MemoryAccount memory) {
-        List<Column> stored = new ArrayList<>();
-        columns.forEach(column -> stored.add(column.renamed("column " + stored.size())));
-        if (kind.tracksRight()) {
-            stored.add(Column.notNull("matched", Type.BIGINT));
-        }
-        if (isLinked) {
-            stored.add(Column.notNull("link", Type.BIGINT));
-        }
-        store = new RowStore(new RowLayout(Schema.of(stored)), memory);
+    /** A row holds the flagged columns, and then a spare word if it is linked. */
+    StoredRows(JoinShape shape, boolean isLinked) {
+        JoinKind kind = shape.spec.kind();
+        Schema columns = isLinked
+                ? shape.flagged.plus(List.of(Column.notNull(new SpareNames(shape.flagged).like("link"), Type.BIGINT)))
+                : shape.flagged;
+        store = new RowStore(new RowLayout(columns), shape.context.memory());
         flagsAtomically = kind.isNullAware() || kind.isScalar();
-        flagWord = kind.tracksRight() ? store.layout().word(columns.size()) : -1;
+        flagWord = kind.tracksRight() ? store.layout().word(shape.stored.size()) : -1;
+    }
+
+    /** Copies a batch of flagged rows from a position on, and returns the position after them. */
+    int readFrom(int position, BatchBuffer buffer) {
+        int[] addresses = new int[ROWS_AT_ONCE];
+        int count = store.list(position, store.pageCount(), addresses, 0, addresses.length);
+        if (count == 0) {
+            return position;
+        }
+        store.read(IntStream.range(0, buffer.columnCount()).toArray(), addresses, 0, count, buffer);
+        return addresses[buffer.rowCount() - 1] + store.layout().width();
     }
 
     @Override

@@ -1,61 +1,93 @@
 package dev.anabranch.join;
 
-import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.operator.Input;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
-import dev.anabranch.store.RowStore;
+import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
-import dev.anabranch.vector.Scratch;
+import dev.anabranch.vector.Vector;
+import dev.anabranch.vector.VectorBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** One lane's share of filling a {@link JoinTable}. */
+/** One lane's share of a join's right input. It fills a table of its own, or partitions once the shared one is evicted. */
 final class TableBuild implements Operator {
-    private final JoinTable table;
-    private final Input input;
-    private final KeyedRows keyed;
-    private final RowStore store;
-    private final RowStore unkeyed;
-    private long[] keys = Scratch.NO_LONGS;
-    private long min = Long.MAX_VALUE;
-    private long max = Long.MIN_VALUE;
+    private static final Vector NO_MARKS = VectorBuffer.constant(Type.BIGINT, 0L);
 
-    TableBuild(JoinTable table, Input input, MemoryAccount memory) {
-        this.table = table;
+    private final BuildSide side;
+    private final JoinShape shape;
+    private final Input input;
+    private final int laneCount;
+    private @Nullable JoinTable rows;
+    private @Nullable Partitioner partitioner;
+
+    TableBuild(BuildSide side, Input input, int laneCount) {
+        this.side = side;
         this.input = input;
-        keyed = new KeyedRows(table.spec);
-        store = new RowStore(table.rows.store.layout(), memory);
-        unkeyed = new RowStore(table.unkeyed.store.layout(), memory);
+        this.laneCount = laneCount;
+        shape = side.shape;
+        rows = new JoinTable(shape);
     }
 
     @Override
     public Step step() {
+        Eviction eviction = side.eviction();
+        if (eviction != null) {
+            return partition(eviction);
+        }
         Batch batch = input.poll();
         if (batch != null) {
-            add(batch.project(table.storedColumns));
+            JoinTable own = Objects.requireNonNull(rows);
+            long before = own.bytes();
+            own.add(batch.project(shape.storedColumns));
+            side.countStored(own.bytes() - before);
         }
         return input.needOrDone();
     }
 
-    private void add(Batch batch) {
-        int count = keyed.find(batch);
-        int[] listed = count == batch.rowCount() ? null : keyed.rows();
-        store.append(batch, listed, 0, count);
-        if (table.hasIntegerKey) {
-            keys = Scratch.atLeast(keys, count);
-            batch.column(0).readLongs(listed, 0, count, keys, 0);
-            for (int i = 0; i < count; i++) {
-                min = Math.min(min, keys[i]);
-                max = Math.max(max, keys[i]);
-            }
+    private Step partition(Eviction eviction) {
+        handOver();
+        if (side.moveRows()) {
+            return Step.YIELD;
+        } else if (partitioner == null) {
+            partitioner =
+                    Partitioner.ofRight(shape, 0, eviction.fanOut, new SpillSizes(shape.context.memory(), laneCount));
         }
-        if (listed != null && table.keepsUnkeyed) {
-            int others = keyed.findOthers(batch);
-            unkeyed.append(batch, keyed.rows(), 0, others);
+        Batch batch = input.poll();
+        if (batch != null) {
+            Batch stored = batch.project(shape.storedColumns);
+            partitioner.add(
+                    shape.spec.kind().tracksRight() ? stored.beside(Batch.of(batch.rowCount(), NO_MARKS)) : stored);
+        }
+        if (input.isFinished()) {
+            eviction.addRight(partitioner.finish());
+        }
+        return input.needOrDone();
+    }
+
+    private void handOver() {
+        if (rows != null) {
+            side.add(rows);
+            rows = null;
         }
     }
 
     @Override
+    public long spillableBytes() {
+        return rows != null && side.mayEvict() ? rows.bytes() : 0;
+    }
+
+    @Override
+    public void spill() {
+        side.evict();
+        handOver();
+    }
+
+    @Override
     public void close() {
-        table.add(store, unkeyed, min, max);
+        handOver();
+        if (partitioner != null) {
+            partitioner.close();
+        }
     }
 }

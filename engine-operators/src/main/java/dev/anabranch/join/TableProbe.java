@@ -1,7 +1,7 @@
 package dev.anabranch.join;
 
-import dev.anabranch.operator.LaneContext;
-import dev.anabranch.operator.OperatorContext;
+import dev.anabranch.operator.Input;
+import dev.anabranch.operator.LaneHandle;
 import dev.anabranch.operator.Step;
 import dev.anabranch.store.Address;
 import dev.anabranch.vector.Batch;
@@ -18,28 +18,38 @@ final class TableProbe implements JoinMethod {
     private static final int FEW_PAGES = 16;
 
     private final JoinTable table;
-    private final LaneContext lane;
+    private final Input input;
+    private final ProbeBarrier barrier;
+    private final LaneHandle lane;
     private final Pairs pairs;
     private final int batchRows;
     private final @Nullable HashPass hashed;
     private final List<Pass> passes = new ArrayList<>();
     private Batch left = Batch.of(0);
     private int pass;
-    private boolean hasArrived;
+
     private boolean isFinishing;
 
     // The claimed page of finished rows, numbered through both stores, and the position in it.
     private int page = -1;
     private int position;
 
-    TableProbe(OperatorContext context, JoinTable table, LaneContext lane, Pairs pairs, Marks marks) {
+    private TableProbe(
+            JoinTable table,
+            Input input,
+            ProbeBarrier barrier,
+            LaneHandle lane,
+            long spareBytes,
+            Pairs pairs,
+            Marks marks) {
         this.table = table;
+        this.input = input;
+        this.barrier = barrier;
         this.lane = lane;
         this.pairs = pairs;
-        batchRows = context.batchRows();
-        JoinSpec spec = table.spec;
-        int[] keyColumns = context.inputSchema(0).indexesOf(spec.keys(0));
-        hashed = spec.keys().isEmpty() ? null : new HashPass(table, keyColumns, pairs, marks, batchRows);
+        batchRows = table.shape.context.batchRows();
+        JoinSpec spec = table.shape.spec;
+        hashed = table.shape.hasKeys() ? new HashPass(table, spareBytes, pairs, marks) : null;
         LoopPass.Choice all = (batch, rows, count) -> count;
         passes.add(
                 hashed != null
@@ -47,21 +57,34 @@ final class TableProbe implements JoinMethod {
                         : new LoopPass(spec, table.rows, Pairs.Role.CANDIDATES, all, pairs, marks, batchRows));
         if (spec.possible() != null) {
             passes.add(new LoopPass(spec, table.unkeyed, Pairs.Role.POSSIBLE, all, pairs, marks, batchRows));
-            passes.add(new LoopPass(spec, table.rows, Pairs.Role.POSSIBLE,
+            passes.add(new LoopPass(
+                    spec,
+                    table.rows,
+                    Pairs.Role.POSSIBLE,
                     hashed == null ? all : hashed::keepUnkeyed,
                     pairs,
                     marks,
                     batchRows));
         }
         pass = passes.size();
-        if (spec.kind().tracksRight()) {
-            table.barrier.enter(lane.handle(), table.isPrivate ? 1 : lane.laneCount());
-        }
+    }
+
+    /** A join with a table, by a lane that has entered the barrier. The index may take {@code spareBytes} to be faster. */
+    static Join newJoin(JoinTable table, Input left, ProbeBarrier barrier, LaneHandle lane, long spareBytes) {
+        JoinShape shape = table.shape;
+        return new Join(
+                shape.context,
+                shape.spec,
+                left,
+                shape.left,
+                shape.stored,
+                shape.output,
+                (pairs, marks) -> new TableProbe(table, left, barrier, lane, spareBytes, pairs, marks));
     }
 
     @Override
     public @Nullable Step prepare() {
-        return hashed == null ? null : hashed.prepare(lane.input(0));
+        return hashed == null ? null : hashed.prepare(input);
     }
 
     @Override
@@ -78,11 +101,18 @@ final class TableProbe implements JoinMethod {
 
     @Override
     public void end() {
-        if (table.spec.kind().tracksRight()) {
-            hasArrived = true;
-            table.barrier.arrive(lane.handle());
-            isFinishing = table.barrier.isOver() || (pageCount() > FEW_PAGES && table.barrier.knowsEveryLane());
-        }
+        barrier.arrive(lane);
+        isFinishing = table.shape.spec.kind().tracksRight() && (barrier.isOver() || pageCount() > FEW_PAGES);
+    }
+
+    @Override
+    public boolean canStopSoon() {
+        return hashed != null || pass == passes.size();
+    }
+
+    @Override
+    public int cut() {
+        return hashed == null ? 0 : hashed.cut();
     }
 
     @Override
@@ -99,10 +129,10 @@ final class TableProbe implements JoinMethod {
     public @Nullable Step list() {
         if (!isFinishing) {
             passes.get(pass).list();
-        } else if (table.barrier.isOver()) {
+        } else if (barrier.isOver() || barrier.dealsNoPages()) {
             listFinished();
         } else {
-            return Step.await(table.barrier);
+            return Step.await(barrier);
         }
         return null;
     }
@@ -113,7 +143,7 @@ final class TableProbe implements JoinMethod {
 
     private void listFinished() {
         boolean isNew = page < 0;
-        page = isNew ? table.barrier.claimPage() : page;
+        page = isNew ? barrier.claimPage() : page;
         if (page >= pageCount()) {
             isFinishing = false;
             return;
@@ -130,8 +160,8 @@ final class TableProbe implements JoinMethod {
 
     @Override
     public void close() {
-        if (table.spec.kind().tracksRight() && !hasArrived) {
-            table.barrier.abandon();
+        if (hashed != null) {
+            hashed.close();
         }
     }
 }

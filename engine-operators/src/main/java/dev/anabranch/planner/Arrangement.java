@@ -4,6 +4,7 @@ import dev.anabranch.error.QueryException;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.operator.Distribution;
 import dev.anabranch.operator.Need;
+import dev.anabranch.set.UnionAllDefinition;
 import dev.anabranch.stream.LimitDefinition;
 import dev.anabranch.type.SortKey;
 import java.util.ArrayList;
@@ -54,7 +55,10 @@ final class Arrangement {
         }
         Exchange exchange = has.isReplicated() ? null : exchangeFor(index, sharingLanes);
         if (exchange == null) {
-            return input.sortedBy(need.order(), LimitDefinition.ALL);
+            // Lanes that read several inputs in orders of their own could wait for each other in different ones.
+            boolean needsLanes = !need.distribution().columns().isEmpty()
+                    || (sharingLanes.size() > 1 && !(apply.definition() instanceof UnionAllDefinition));
+            return (needsLanes ? input.relying(Reliances::onLanes) : input).sortedBy(need.order(), LimitDefinition.ALL);
         } else if (apply.inputs().get(index) instanceof PlanNode.Move && !has.isOneLane()) {
             throw refusal(
                     index,
@@ -120,7 +124,9 @@ final class Arrangement {
             if (has.kind() == Distribution.Kind.HASHED
                     && has.keepsTogether(otherKeys)
                     && otherKeys.size() == keys.size()) {
-                return has.columns().stream().map(key -> keys.get(otherKeys.indexOf(key))).toList();
+                return has.columns().stream()
+                        .map(key -> keys.get(otherKeys.indexOf(key)))
+                        .toList();
             }
         }
         return keys;

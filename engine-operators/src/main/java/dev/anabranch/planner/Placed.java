@@ -1,5 +1,6 @@
 package dev.anabranch.planner;
 
+import dev.anabranch.exchange.Arrival;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.operator.Distribution;
 import dev.anabranch.operator.Layout;
@@ -11,6 +12,7 @@ import dev.anabranch.type.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -84,6 +86,8 @@ record Placed(PlanNode node, Layout layout, int fixedLanes, boolean owesOrder) {
     Placed through(Exchange exchange, boolean spreads) {
         Layout after = exchange.gives(layout);
         PlanNode input = exchange.mergeKeys().isEmpty() ? node : checkingOrder(node);
+        input = exchange.arrival() == Arrival.ANY ? input : Reliances.onOrder(input);
+        input = exchange.arrival() == Arrival.LANE_BY_LANE ? Reliances.onLanes(input) : input;
         return new Placed(new PlanNode.Move(exchange, input, spreads), after, exchange.lanes());
     }
 
@@ -98,8 +102,13 @@ record Placed(PlanNode node, Layout layout, int fixedLanes, boolean owesOrder) {
             return this;
         }
         return layout.isSortedBy(keys)
-                ? new Placed(checkingOrder(node), layout, fixedLanes, owesOrder)
+                ? new Placed(checkingOrder(node), layout, fixedLanes, owesOrder).relying(Reliances::onOrder)
                 : under(new SortDefinition(keys, rowsNeeded));
+    }
+
+    /** This with its joins told of one of the {@link Reliances}. */
+    Placed relying(UnaryOperator<PlanNode> reliance) {
+        return new Placed(reliance.apply(node), layout, fixedLanes, owesOrder);
     }
 
     /** Has the scans check the order that a plan is about to rely on. */

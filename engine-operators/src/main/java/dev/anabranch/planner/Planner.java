@@ -5,6 +5,7 @@ import dev.anabranch.aggregate.StreamAggregateDefinition;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.exchange.Arrival;
 import dev.anabranch.exchange.Exchange;
+import dev.anabranch.join.JoinDefinition;
 import dev.anabranch.operator.Distribution;
 import dev.anabranch.operator.Layout;
 import dev.anabranch.operator.Need;
@@ -109,6 +110,7 @@ public final class Planner {
     private static Placed number(RowNumberDefinition numbering, Placed input) {
         Placed ordered = numbering.order().isEmpty() ? input : input.orderedBy(numbering.order(), LimitDefinition.ALL);
         boolean bySplits = ordered.owesOrder() && ordered.claimsSplits();
+        ordered = bySplits ? ordered.relying(Reliances::onOrder) : ordered;
         PlanNode.Apply apply = PlanNode.Apply.of(
                 new RowNumberDefinition(numbering.column(), numbering.order(), bySplits), List.of(ordered.node()));
         return over(apply, new Arrangement(apply, List.of(ordered)).meetNeeds(LimitDefinition.ALL));
@@ -131,6 +133,7 @@ public final class Planner {
                 rows = rows.through(Exchange.gather().merging(has.order()), false);
                 serial = true;
             }
+            rows = has.hasWholeSplits() ? rows.relying(Reliances::onOrder) : rows;
             inputs = List.of(rows.sortedBy(has.order(), LimitDefinition.ALL));
             storedLayouts.put(
                     use.number(),
@@ -200,6 +203,14 @@ public final class Planner {
                     + Arrays.toString(fixed) + "; give their exchanges the same number");
         }
         Placed placed = new Placed(node, layout, fixed.length == 0 ? Exchange.ANY_LANES : fixed[0]);
+        if (apply.definition() instanceof JoinDefinition
+                && layout.distribution().isReplicated()) {
+            placed = placed.relying(Reliances::onLanes);
+        } else if (apply.definition() instanceof JoinDefinition
+                && layout.distribution().isOneLane()
+                && !layout.order().isEmpty()) {
+            placed = placed.relying(Reliances::onOrder);
+        }
         return streaming.size() == 1 && streaming.get(0).owesOrder() ? placed.owingOrder() : placed;
     }
 }

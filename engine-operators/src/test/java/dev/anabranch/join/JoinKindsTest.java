@@ -1,6 +1,5 @@
 package dev.anabranch.join;
 
-import dev.anabranch.support.RunMode;
 import static dev.anabranch.JoinKeys.on;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.support.CheckedEngine.row;
@@ -12,20 +11,16 @@ import dev.anabranch.source.TableIndex;
 import dev.anabranch.support.EngineFixture;
 import dev.anabranch.support.NumberSource;
 import dev.anabranch.support.PlainSql;
+import dev.anabranch.support.RunMode;
 import dev.anabranch.support.SampleTable;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Row;
 import dev.anabranch.vector.RowWriter;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Random;
-import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
+import java.util.function.BiPredicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,74 +38,23 @@ class JoinKindsTest extends EngineFixture {
     void everyMethodGivesEveryKind(int leftRows, int rightRows, int step) {
         SampleTable a = table("a", leftRows, step);
         SampleTable b = table("b", rightRows, step);
-        for (JoinKeys keys : List.of(on("a", "b"), on("a", "b").byMerge(), on("a", "b").partitioned(), on(col("a").eq(col("b"))))) {
+        for (JoinKeys keys :
+                List.of(on("a", "b"), on("a", "b").byMerge(), on("a", "b").partitioned(), on(col("a").eq(col("b"))))) {
             check(a, b, keys, (l, r) -> true);
             check(a, b, keys.where(col("aid").lt(col("bid"))), (l, r) -> l < r);
         }
     }
 
-    private void check(SampleTable a, SampleTable b, JoinKeys keys, BiFunction<Integer, Integer, Boolean> residual) {
-        List<List<Object>> pairs = new ArrayList<>();
-        List<List<Object>> marked = new ArrayList<>();
-        Set<List<Object>> matched = new HashSet<>();
-        Set<List<Object>> found = new HashSet<>();
-        for (List<Object> l : a.rows()) {
-            boolean might = false;
-            for (List<Object> r : b.rows()) {
-                boolean counts = residual.apply((Integer) l.get(1), (Integer) r.get(1));
-                might |= counts && (l.get(0) == null || r.get(0) == null);
-                if (counts && l.get(0) != null && l.get(0).equals(r.get(0))) {
-                    pairs.add(row(l.get(0), l.get(1), r.get(0), r.get(1)));
-                    matched.add(l);
-                    found.add(r);
-                }
+    private void check(SampleTable a, SampleTable b, JoinKeys keys, BiPredicate<Integer, Integer> residual) {
+        new PlainJoins(a, b, residual).forEachKind(keys, (plan, expected) -> {
+            if (expected != null) {
+                assertRows(plan, expected);
+                return;
             }
-            marked.add(row(l.get(0), l.get(1), might && !matched.contains(l) ? null : (Object) matched.contains(l)));
-        }
-        List<List<Object>> lone =
-                a.rows().stream().filter(l -> !matched.contains(l)).toList();
-        List<List<Object>> lost =
-                b.rows().stream().filter(r -> !found.contains(r)).toList();
-        List<List<Object>> left =
-                lone.stream().map(l -> row(l.get(0), l.get(1), null, null)).toList();
-        List<List<Object>> right =
-                lost.stream().map(r -> row(null, null, r.get(0), r.get(1))).toList();
-        Plan x = a.scan();
-        Plan y = b.scan();
-        assertRows(x.join(y, keys), pairs);
-        assertRows(
-                x.leftJoin(y, keys),
-                Stream.concat(pairs.stream(), left.stream()).toList());
-        assertRows(
-                x.rightJoin(y, keys),
-                Stream.concat(pairs.stream(), right.stream()).toList());
-        List<List<Object>> full =
-                Stream.of(pairs, left, right).flatMap(List::stream).toList();
-        assertRows(x.fullJoin(y, keys), full);
-        assertRows(x.fullJoin(y, keys).filter(col("bid").isNull()), left);
-        assertRows(x.leftJoin(y, keys).filter(col("bid").isNull()), left);
-        assertRows(x.semiJoin(y, keys), List.copyOf(matched));
-        assertRows(x.antiJoin(y, keys), lone);
-        assertRows(x.rightSemiJoin(y, keys), List.copyOf(found));
-        assertRows(x.rightAntiJoin(y, keys), lost);
-        assertRows(x.existsJoin(y, keys, "m").filter(col("m").not()).select("a", "aid"), lone);
-        if (pairs.size() == matched.size()) {
-            assertRows(x.scalarJoin(y, keys), Stream.concat(pairs.stream(), left.stream()).toList());
-        } else {
             for (RunMode mode : RunMode.values()) {
-                assertFails(ErrorCategory.TOO_MANY_ROWS, () -> checked.rows(x.scalarJoin(y, keys), mode.options()));
+                assertFails(ErrorCategory.TOO_MANY_ROWS, () -> checked.rows(plan, mode.options()));
             }
-        }
-        String method = x.join(y, keys).explain();
-        if (!method.contains("merge join") && !method.contains("partitioned")) {
-            assertRows(x.markJoin(y, keys, "m"), marked);
-            assertRows(
-                    x.notIn(y, keys),
-                    marked.stream()
-                            .filter(m -> Objects.equals(m.get(2), false))
-                            .map(m -> m.subList(0, 2))
-                            .toList());
-        }
+        });
     }
 
     @Test

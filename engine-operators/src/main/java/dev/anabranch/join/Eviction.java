@@ -1,0 +1,78 @@
+package dev.anabranch.join;
+
+import dev.anabranch.vector.BatchBuffer;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
+
+/** What a join whose table has been evicted has on disk: both inputs by partition, and then the parts to join. */
+final class Eviction {
+    final int fanOut;
+
+    private final JoinTable table;
+    private final Partitions right;
+    private final Partitions left;
+    private @Nullable Deque<Part> parts;
+
+    // Guarded by the table's owner.
+    private final Partitioner mover;
+    private final BatchBuffer moved;
+    private final int[] positions = new int[2];
+
+    Eviction(JoinTable table, SpillSizes sizes) {
+        this.table = table;
+        fanOut = table.shape.hasKeys() ? sizes.fanOut() : 1;
+        right = new Partitions(fanOut);
+        left = new Partitions(fanOut);
+        mover = Partitioner.ofRight(table.shape, 0, fanOut, sizes);
+        moved = new BatchBuffer(table.shape.flagged);
+    }
+
+    /** Copies some more of the table's rows; returns false once all are on disk. */
+    boolean moveBatch() {
+        List<StoredRows> stores = List.of(table.rows, table.unkeyed);
+        for (int i = 0; i < stores.size(); i++) {
+            int next = stores.get(i).readFrom(positions[i], moved);
+            if (next != positions[i]) {
+                positions[i] = next;
+                mover.add(moved.batch());
+                return true;
+            }
+        }
+        addRight(mover.finish());
+        return false;
+    }
+
+    /** Says that the table has been emptied. A sink that finishes late may fill it again. */
+    void rewind() {
+        Arrays.fill(positions, 0);
+    }
+
+    synchronized void addRight(Partitions more) {
+        right.addAll(more);
+    }
+
+    synchronized void addLeft(Partitions more) {
+        left.addAll(more);
+    }
+
+    /** The parts for all lanes to claim. Both inputs must be complete. */
+    synchronized Deque<Part> sharedParts(int laneCount) {
+        if (parts == null) {
+            parts = new ConcurrentLinkedDeque<>(Part.pair(table.shape, left, right, laneCount, true));
+        }
+        return parts;
+    }
+
+    /** The parts for a lane that joins its own left rows. The right input must be complete. */
+    synchronized Deque<Part> partsFor(Partitions ownLeft) {
+        return new ArrayDeque<>(Part.pair(table.shape, ownLeft, right, 1, false));
+    }
+
+    void close() {
+        mover.close();
+    }
+}
