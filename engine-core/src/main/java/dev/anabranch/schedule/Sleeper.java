@@ -1,5 +1,7 @@
 package dev.anabranch.schedule;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,7 @@ public final class Sleeper {
     private static final long SPIN_NANOS = 50_000;
 
     final Worker asWorker = this::signal;
+    private final AtomicReference<@Nullable AtomicInteger> parkedIn = new AtomicReference<>();
     private volatile @Nullable Thread thread;
     private volatile boolean signalled;
 
@@ -20,7 +23,20 @@ public final class Sleeper {
 
     public void signal() {
         signalled = true;
+        AtomicInteger waking = parkedIn.getAndSet(null);
+        if (waking != null) {
+            waking.incrementAndGet();
+        }
         LockSupport.unpark(thread);
+    }
+
+    /** Sleeps, and is counted in {@code waking} from the signal until the operating system lets it run. */
+    void sleep(long nanos, boolean spinFirst, AtomicInteger waking) {
+        parkedIn.set(waking);
+        sleep(nanos, spinFirst);
+        if (parkedIn.getAndSet(null) == null) {
+            waking.decrementAndGet();
+        }
     }
 
     /** Returns on a signal or an interrupt, or after at most this long. */

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public final class Workers {
     private final BooleanSupplier whenIdle;
     private final int count;
     private final List<Sleeper> sleepers = new CopyOnWriteArrayList<>();
+    private final AtomicInteger wakingReaders = new AtomicInteger();
     private volatile boolean usesExecutor;
     private volatile boolean waitersWork;
     private volatile boolean stopped;
@@ -48,12 +50,24 @@ public final class Workers {
     }
 
     private void work(Sleeper sleeper) {
-        BooleanSupplier isStopped = () -> stopped;
+        BooleanSupplier isStopped = this::betweenSlices;
         while (!stopped) {
             // An interrupt left by a host's code would otherwise keep the worker from sleeping.
             Thread.interrupted();
             workThenSleep(isStopped, sleeper, Long.MAX_VALUE);
         }
+    }
+
+    /**
+     * Returns whether to stop. With a worker on every core, a reader that has been woken would wait several
+     * milliseconds for the operating system to give it one, so workers offer it theirs.
+     */
+    @SuppressWarnings("ThreadPriorityCheck") // Only latency depends on it.
+    private boolean betweenSlices() {
+        if (wakingReaders.get() > 0) {
+            Thread.yield();
+        }
+        return stopped;
     }
 
     private void workThenSleep(BooleanSupplier done, Sleeper sleeper, long mostNanos) {
@@ -85,7 +99,7 @@ public final class Workers {
                 return;
             }
             threads.handOff(executor, () -> {
-                if (!scheduler.runLanes(this, () -> stopped, scheduler.sliceNanos)) {
+                if (!scheduler.runLanes(this, Workers.this::betweenSlices, scheduler.sliceNanos)) {
                     signal();
                 }
             });
@@ -107,7 +121,7 @@ public final class Workers {
             sleeper.reset();
             if (!done.getAsBoolean()) {
                 // With a worker idle there is a core to spare, and a reader that parks for every packet is slow.
-                sleeper.sleep(mostNanos, scheduler.hasIdleWorker());
+                sleeper.sleep(mostNanos, scheduler.hasIdleWorker(), wakingReaders);
             }
         }
     }
