@@ -43,9 +43,21 @@ public final class Hashing {
         if (length < Long.BYTES) {
             return ofWord(running, Ordering.rank(bytes, start, end));
         }
-        for (int at = start; at < end - Long.BYTES; at += Long.BYTES) {
-            running = ofWord(running, (long) LITTLE_ENDIAN.get(bytes, at));
+        // Both factors hide behind the seed, so that no chosen word makes either zero.
+        long mask = apart(hash ^ GOLDEN_RATIO);
+        int last = Math.max(start, end - 2 * Long.BYTES);
+        for (int at = start; at < last; at += 2 * Long.BYTES) {
+            running = product(running ^ word(bytes, at), mask ^ word(bytes, at + Long.BYTES));
         }
-        return ofWord(running, (long) LITTLE_ENDIAN.get(bytes, end - Long.BYTES));
+        return ofWord(product(running ^ word(bytes, last), mask ^ word(bytes, end - Long.BYTES)), 0);
+    }
+
+    private static long word(byte[] bytes, int at) {
+        return (long) LITTLE_ENDIAN.get(bytes, at);
+    }
+
+    /** Both halves of a full product, which takes in sixteen bytes at the price of eight. */
+    private static long product(long a, long b) {
+        return Math.multiplyHigh(a, b) ^ (a * b);
     }
 }

@@ -157,8 +157,13 @@ public final class MemoryArbiter {
         if (account.usedBytes() <= tolerated) {
             return false;
         } else if (isSettled && users.stream().allMatch(user -> user.holdings().bytes() == 0)) {
-            Collections.max(users, Comparator.comparingLong(user -> user.account.usedBytes()))
-                    .failFor(account);
+            QueryMemory largest = Collections.max(users, Comparator.comparingLong(user -> user.account.usedBytes()));
+            long held =
+                    users.stream().mapToLong(user -> user.account.usedBytes()).sum();
+            if (held == 0) {
+                return false;
+            }
+            largest.failFor(account, account.usedBytes() - held);
         }
         return true;
     }

@@ -101,8 +101,8 @@ final class QueryMemory {
         return !run.isStopping() && busyLanes.get() == (equals(asker.query) ? 1 : 0);
     }
 
-    /** Fails the query, at its largest node, for having outgrown a limit. */
-    void failFor(MemoryAccount overdrawn) {
+    /** Fails the query, at its largest node, for having outgrown a limit of which finished queries hold some. */
+    void failFor(MemoryAccount overdrawn, long unreadBytes) {
         NodeRun largest = Collections.max(
                 nodes, Comparator.comparingLong(node -> node.memory().usedBytes()));
         if (working.usedBytes() > largest.memory().usedBytes()) {
@@ -112,9 +112,14 @@ final class QueryMemory {
         }
         String what = "state that cannot spill, " + account.usedBytes() + " bytes in this query and "
                 + largest.memory().usedBytes() + " of them at its largest node,";
-        boolean isExchange = largest.plan.node() instanceof PlanNode.Move;
-        String advice =
-                isExchange ? ", or use smaller pages or fewer lanes" : lanes.size() > 1 ? ", or use fewer lanes" : "";
+        String advice = "";
+        if (unreadBytes > account.usedBytes()) {
+            advice = ", or close finished queries, whose unread rows take " + unreadBytes + " bytes";
+        } else if (largest.plan.node() instanceof PlanNode.Move) {
+            advice = ", or use smaller pages or fewer lanes";
+        } else if (lanes.size() > 1) {
+            advice = ", or use fewer lanes";
+        }
         run.fail(largest, overdrawn.outgrown(what, advice));
     }
 }
