@@ -1,5 +1,7 @@
 package dev.anabranch;
 
+import dev.anabranch.convert.RecordClass;
+import dev.anabranch.convert.TableText;
 import dev.anabranch.execution.QueryRun;
 import dev.anabranch.execution.ResultSubscription;
 import dev.anabranch.planner.NumberedNode;
@@ -138,6 +140,24 @@ public final class Query implements AutoCloseable {
 
     private static IllegalStateException readTwice() {
         return new IllegalStateException("a query's result can be read only once; start its plan again");
+    }
+
+    /**
+     * Reads all rows into records. Each component takes the column of its name or, failing that, the one that differs
+     * only in case and underscores. Other columns are ignored.
+     */
+    public <R extends Record> List<R> toList(Class<R> type) {
+        Function<Row, R> reader = new RecordClass<>(type).readerOf(schema());
+        List<R> records = new ArrayList<>();
+        for (Row row : rows()) {
+            records.add(reader.apply(row));
+        }
+        return records;
+    }
+
+    /** Reads all rows into a table of text, under the columns' names. */
+    public String toText() {
+        return TableText.of(schema(), rows());
     }
 
     private Iterator<Batch> batchIterator() {
