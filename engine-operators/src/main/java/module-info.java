@@ -7,4 +7,5 @@ module dev.anabranch {
     exports dev.anabranch;
     exports dev.anabranch.function;
     exports dev.anabranch.table;
+    exports dev.anabranch.testing;
 }

@@ -2,6 +2,7 @@ package dev.anabranch;
 
 import dev.anabranch.error.Limits;
 import dev.anabranch.execution.RunSettings;
+import dev.anabranch.operator.OperatorInterceptor;
 import dev.anabranch.type.ParameterValues;
 import java.time.Duration;
 import java.util.Objects;
@@ -27,6 +28,7 @@ public final class QueryOptions {
     private long overflowAllowance = 4 << 20;
     private boolean breaksDeadlocks = true;
     private String label = "";
+    private @Nullable OperatorInterceptor interceptor;
 
     private QueryOptions() {}
 
@@ -110,6 +112,11 @@ public final class QueryOptions {
         return with(copy -> copy.overflowAllowance = atLeast(0, bytes, "the overflow allowance"));
     }
 
+    /** Has every operator started through a function, which is how the test kit watches and disturbs them. */
+    public QueryOptions withInterceptor(OperatorInterceptor starter) {
+        return with(copy -> copy.interceptor = Objects.requireNonNull(starter));
+    }
+
     /** Lets deadlocks hang, to show that tests would notice. */
     QueryOptions withoutDeadlockBreaking() {
         return with(copy -> copy.breaksDeadlocks = false);
@@ -133,6 +140,7 @@ public final class QueryOptions {
                 channelDepth,
                 overflowAllowance,
                 breaksDeadlocks,
+                interceptor,
                 parameters);
     }
 
@@ -151,6 +159,7 @@ public final class QueryOptions {
         copy.overflowAllowance = overflowAllowance;
         copy.breaksDeadlocks = breaksDeadlocks;
         copy.label = label;
+        copy.interceptor = interceptor;
         change.accept(copy);
         return copy;
     }

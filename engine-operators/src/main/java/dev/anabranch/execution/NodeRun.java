@@ -3,7 +3,9 @@ package dev.anabranch.execution;
 import dev.anabranch.channel.RunningExchange;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.operator.OperatorContext;
+import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
+import dev.anabranch.operator.OperatorInterceptor;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.planner.PlanNode;
 import dev.anabranch.profile.NodeProfile;
@@ -104,11 +106,19 @@ final class NodeRun implements OperatorContext {
             if (factory == null && plan.node() instanceof PlanNode.Apply apply) {
                 factory = apply.definition() instanceof ShareDefinition use && inputs.isEmpty()
                         ? use.startAfter(Objects.requireNonNull(holder.factory()))
-                        : apply.definition().start(this);
+                        : start(apply.definition());
                 shared.watch(factory);
             }
             return factory;
         }
+    }
+
+    /** The later uses of a shared sub-plan reach into the factory of the first, so nothing may stand in for that. */
+    private OperatorFactory start(OperatorDefinition definition) {
+        OperatorInterceptor interceptor = settings.interceptor();
+        return interceptor == null || definition instanceof ShareDefinition
+                ? definition.start(this)
+                : interceptor.start(definition, inputs.size(), this);
     }
 
     void setExchange(RunningExchange exchange) {

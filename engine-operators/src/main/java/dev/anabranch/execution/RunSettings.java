@@ -1,5 +1,6 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.operator.OperatorInterceptor;
 import dev.anabranch.type.ParameterValues;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -25,4 +26,5 @@ public record RunSettings(
         int channelDepth,
         long overflowAllowance,
         boolean breaksDeadlocks,
+        @Nullable OperatorInterceptor interceptor,
         ParameterValues parameters) {}
