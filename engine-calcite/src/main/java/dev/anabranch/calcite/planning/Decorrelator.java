@@ -20,9 +20,7 @@ final class Decorrelator {
 
     /** Rows that are the same when {@link Lifting} reads them a second time. */
     static Node steady(Node outer) {
-        return outer.isRepeatable() || !outer.outerColumns().isEmpty()
-                ? outer
-                : outer.apply(new Op.Once(new Object(), outer.columns()));
+        return outer.isRepeatable() ? outer : outer.apply(new Op.Once(new Object(), outer.columns()));
     }
 
     Node join(Node outer, Kind kind, Node query) {

@@ -1,5 +1,6 @@
 package dev.anabranch.calcite.planning;
 
+import org.apache.calcite.rex.RexUtil;
 import com.google.common.collect.ImmutableList;
 import dev.anabranch.calcite.planning.PlannedJoin.Kind;
 import java.util.ArrayList;
@@ -73,6 +74,11 @@ final class Lifting {
             return group.isTotal() ? totals(node) : grouped(keyed(lift(node.input())), group);
         } else if (op instanceof Op.Sort sort) {
             return sort.hasLimit() ? limited(keyed(lift(node.input())), sort) : lift(node.input());
+        } else if (op instanceof Op.Once once) {
+            // All its copies are in this tree, and are lifted alike.
+            Lifted input = lift(node.input());
+            Lifted whole = input.conditions.stream().allMatch(RexUtil::isDeterministic) ? input : lifted(bind(input));
+            return new Lifted(whole.node.apply(new Op.Once(once.identity(), whole.node.columns())), whole.conditions);
         }
         return combine(node.inputs(), (Op.Combine) op);
     }

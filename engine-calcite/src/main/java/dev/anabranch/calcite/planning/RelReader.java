@@ -46,7 +46,7 @@ final class RelReader {
 
     private final Columns columns;
     private final UnaryOperator<RelNode> planApart;
-    private final Map<CorrelationId, List<Integer>> outerRows = new HashMap<>();
+    private final OuterRows outerRows = new OuterRows();
 
     /** {@code planApart} plans the inputs of operators that are not known here. */
     RelReader(Columns columns, UnaryOperator<RelNode> planApart) {
@@ -55,6 +55,12 @@ final class RelReader {
     }
 
     Read read(RelNode rel) {
+        Read read = convert(rel);
+        outerRows.noteRead(rel, read.fields);
+        return read;
+    }
+
+    private Read convert(RelNode rel) {
         if (rel instanceof Project project) {
             return project(read(project.getInput()), project.getProjects(), rel);
         } else if (rel instanceof Filter filter) {
@@ -97,7 +103,7 @@ final class RelReader {
 
     private Read project(Read input, List<RexNode> values, RelNode rel) {
         Subqueries subqueries = subqueries(input.node);
-        List<RexNode> read = within(
+        List<RexNode> read = outerRows.within(
                 rel,
                 input.fields,
                 () -> values.stream()
@@ -119,7 +125,7 @@ final class RelReader {
     }
 
     private Node filter(Node input, RexNode condition, List<Integer> fields, RelNode rel) {
-        return within(rel, fields, () -> subqueries(input).filter(conditions(condition, fields)));
+        return outerRows.within(rel, fields, () -> subqueries(input).filter(conditions(condition, fields)));
     }
 
     private Subqueries subqueries(Node outer) {
@@ -128,7 +134,7 @@ final class RelReader {
 
     private Read join(Join join) {
         Read left = read(join.getLeft());
-        Read right = within(join, left.fields, () -> read(join.getRight()));
+        Read right = outerRows.within(join, left.fields, () -> read(join.getRight()));
         List<Integer> both = concat(left.fields, right.fields);
         List<Integer> fields = join.getJoinType().projectsRight() ? both : left.fields;
         Kind kind = kindOf(join.getJoinType());
@@ -142,7 +148,7 @@ final class RelReader {
         if (RexUtil.SubQueryFinder.find(join.getCondition()) == null
                 && !right.node.outerColumns().intersects(left.node.columnSet())) {
             return new Read(
-                    kept.join(kind, other, within(join, both, () -> conditions(join.getCondition(), both))), fields);
+                    kept.join(kind, other, outerRows.within(join, both, () -> conditions(join.getCondition(), both))), fields);
         } else if (kind == Kind.FULL) {
             throw new Optimizer.Unsupported("a sub-query in the condition of a full join");
         }
@@ -155,7 +161,7 @@ final class RelReader {
 
     private Read lateral(Correlate correlate) {
         Read left = read(correlate.getLeft());
-        Read right = within(correlate, left.fields, () -> read(correlate.getRight()));
+        Read right = outerRows.within(correlate, left.fields, () -> read(correlate.getRight()));
         Node outer = Decorrelator.steady(left.node);
         return new Read(
                 new Decorrelator(columns, outer).join(outer, kindOf(correlate.getJoinType()), right.node),
@@ -207,16 +213,6 @@ final class RelReader {
         return new Read(node, node.columns());
     }
 
-    /** Reads something while the correlation variables that an operator sets stand for a row of these columns. */
-    private <T> T within(RelNode rel, List<Integer> row, Supplier<T> reading) {
-        Map<CorrelationId, List<Integer>> before = new HashMap<>(outerRows);
-        rel.getVariablesSet().forEach(variable -> outerRows.put(variable, row));
-        T result = reading.get();
-        outerRows.clear();
-        outerRows.putAll(before);
-        return result;
-    }
-
     private List<RexNode> conditions(RexNode condition, List<Integer> fields) {
         return RelOptUtil.conjunctions(expression(condition, fields));
     }
@@ -231,7 +227,7 @@ final class RelReader {
             @Override
             public RexNode visitFieldAccess(RexFieldAccess access) {
                 if (access.getReferenceExpr() instanceof RexCorrelVariable variable) {
-                    return outerColumn(variable, access.getField());
+                    return new RexInputRef(outerRows.column(variable, access.getField()), access.getType());
                 }
                 return super.visitFieldAccess(access);
             }
@@ -249,14 +245,6 @@ final class RelReader {
                         : read;
             }
         });
-    }
-
-    private RexNode outerColumn(RexCorrelVariable variable, RelDataTypeField field) {
-        List<Integer> row = outerRows.get(variable.id);
-        if (row == null || field.getIndex() >= row.size()) {
-            throw new Optimizer.Unsupported("a reference to " + field.getName() + " of no enclosing query");
-        }
-        return new RexInputRef(row.get(field.getIndex()), field.getType());
     }
 
     private static boolean isList(RexCall search) {

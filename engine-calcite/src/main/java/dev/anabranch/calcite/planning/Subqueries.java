@@ -225,7 +225,10 @@ final class Subqueries {
             if (!RexUtil.isDeterministic(value) || RexOver.containsOver(value)) {
                 Map<Integer, RexNode> definitions = new LinkedHashMap<>();
                 value = columns.ref(columns.define("sought", value, definitions));
-                node = Decorrelator.steady(node.compute(definitions));
+                node = node.compute(definitions);
+            }
+            if (!Objects.requireNonNull(plain).columnSet().contains(Rexes.columnsOf(value).intersect(node.columnSet()))) {
+                node = Decorrelator.steady(node);
             }
             RelDataType type = query.rel.getRowType().getFieldList().get(i).getType();
             comparisons.add(columns.call(

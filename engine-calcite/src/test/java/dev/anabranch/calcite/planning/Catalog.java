@@ -76,7 +76,7 @@ final class Catalog {
                             reader,
                             cluster,
                             StandardConvertletTable.INSTANCE,
-                            SqlToRelConverter.config())
+                            SqlToRelConverter.config().addRelBuilderConfigTransform(config -> config.withBloat(-1).withPushJoinCondition(false)))
                     .convertQuery(SqlParser.create(sql).parseQuery(), true, true)
                     .project();
         } catch (SqlParseException e) {
