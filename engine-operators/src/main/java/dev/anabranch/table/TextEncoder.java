@@ -92,7 +92,8 @@ final class TextEncoder implements ColumnEncoder {
         return Storage.ofBytes(
                         Arrays.copyOf(values.bytes(0), values.textBytes()),
                         Arrays.copyOf(values.offsets(), values.size() + 1))
-                .withNulls(nulls == null ? null : Arrays.copyOf(nulls, values.size()));
+                .withNulls(nulls == null ? null : Arrays.copyOf(nulls, values.size()))
+                .checkedOnce();
     }
 
     @Override
@@ -106,7 +107,8 @@ final class TextEncoder implements ColumnEncoder {
         Dictionary dictionary = new Dictionary(type, copy(entries), entries.size());
         Form form = Form.holding(0, entries.size() - 1L);
         return coded.stream()
-                .map(codes -> Vector.of(dictionary, Storage.of(codes).copyAs(form, codes.length)))
+                .map(codes -> Vector.of(
+                        dictionary, Storage.of(codes).copyAs(form, codes.length).checkedOnce()))
                 .toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.anabranch.calcite.planning;
 
-import org.apache.calcite.rex.RexUtil;
 import com.google.common.collect.ImmutableList;
 import dev.anabranch.calcite.planning.PlannedJoin.Kind;
 import java.util.ArrayList;
@@ -21,6 +20,7 @@ import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.sql.SqlKind;

@@ -2,24 +2,24 @@ package dev.anabranch.calcite.planning;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.apache.calcite.rel.core.CorrelationId;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexCorrelVariable;
 import java.util.Set;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import java.util.function.Supplier;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * Finds the column that a field of a correlation variable stands for, while a tree is read.
@@ -61,7 +61,9 @@ final class OuterRows {
     }
 
     private static RelDataType pairType(RelNode join) {
-        return join.getCluster().getTypeFactory().createJoinType(join.getInput(0).getRowType(), join.getInput(1).getRowType());
+        return join.getCluster()
+                .getTypeFactory()
+                .createJoinType(join.getInput(0).getRowType(), join.getInput(1).getRowType());
     }
 
     private Row rowOf(RelNode rel) {
@@ -69,7 +71,10 @@ final class OuterRows {
     }
 
     int column(RexCorrelVariable variable, RelDataTypeField field) {
-        List<Scope> declaring = scopes.stream().filter(scope -> scope.variables.contains(variable.id)).limit(1).toList();
+        List<Scope> declaring = scopes.stream()
+                .filter(scope -> scope.variables.contains(variable.id))
+                .limit(1)
+                .toList();
         List<Row> rows = (declaring.isEmpty() ? scopes.stream().filter(Scope::isGrouped) : declaring.stream())
                 .flatMap(scope -> rowLike(variable.getType(), field, scope).stream())
                 .toList();
@@ -83,7 +88,8 @@ final class OuterRows {
         List<Row> possible = scope.rows.stream()
                 .filter(row -> !scope.isGrouped || row.fields.size() == type.getFieldCount())
                 .filter(row -> field.getIndex() < row.fields.size()
-                        && SqlTypeUtil.equalSansNullability(row.type.getFieldList().get(field.getIndex()).getType(), field.getType()))
+                        && SqlTypeUtil.equalSansNullability(
+                                row.type.getFieldList().get(field.getIndex()).getType(), field.getType()))
                 .toList();
         return possible.stream()
                 .filter(row -> possible.size() == 1 || row.type.getFieldNames().equals(type.getFieldNames()))

@@ -2,12 +2,10 @@ package dev.anabranch.calcite.planning;
 
 import dev.anabranch.calcite.planning.PlannedJoin.Kind;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -18,7 +16,6 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.AsofJoin;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Correlate;
-import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -148,7 +145,8 @@ final class RelReader {
         if (RexUtil.SubQueryFinder.find(join.getCondition()) == null
                 && !right.node.outerColumns().intersects(left.node.columnSet())) {
             return new Read(
-                    kept.join(kind, other, outerRows.within(join, both, () -> conditions(join.getCondition(), both))), fields);
+                    kept.join(kind, other, outerRows.within(join, both, () -> conditions(join.getCondition(), both))),
+                    fields);
         } else if (kind == Kind.FULL) {
             throw new Optimizer.Unsupported("a sub-query in the condition of a full join");
         }

@@ -227,7 +227,9 @@ final class Subqueries {
                 value = columns.ref(columns.define("sought", value, definitions));
                 node = node.compute(definitions);
             }
-            if (!Objects.requireNonNull(plain).columnSet().contains(Rexes.columnsOf(value).intersect(node.columnSet()))) {
+            if (!Objects.requireNonNull(plain)
+                    .columnSet()
+                    .contains(Rexes.columnsOf(value).intersect(node.columnSet()))) {
                 node = Decorrelator.steady(node);
             }
             RelDataType type = query.rel.getRowType().getFieldList().get(i).getType();

@@ -76,7 +76,9 @@ final class Catalog {
                             reader,
                             cluster,
                             StandardConvertletTable.INSTANCE,
-                            SqlToRelConverter.config().addRelBuilderConfigTransform(config -> config.withBloat(-1).withPushJoinCondition(false)))
+                            SqlToRelConverter.config()
+                                    .addRelBuilderConfigTransform(
+                                            config -> config.withBloat(-1).withPushJoinCondition(false)))
                     .convertQuery(SqlParser.create(sql).parseQuery(), true, true)
                     .project();
         } catch (SqlParseException e) {
