@@ -1,5 +1,11 @@
 package dev.anabranch;
 
+import dev.anabranch.recording.Announcer;
+import java.util.ArrayList;
+import dev.anabranch.recording.EngineMonitor;
+import java.util.List;
+import dev.anabranch.monitor.Monitor;
+import dev.anabranch.monitor.QueryListener;
 import dev.anabranch.error.Limits;
 import dev.anabranch.execution.Admission;
 import dev.anabranch.execution.EngineResources;
@@ -52,6 +58,8 @@ public final class Engine implements AutoCloseable {
         scheduler.setFair(builder.isFair);
         scheduler.setShortQueryRows(builder.shortQueryRows);
         MemoryAccount memory = MemoryAccount.budget(builder.memoryBudget);
+        SpillSpace spill = new SpillSpace(builder.spillDevices, Math.max(1, Math.min(MAX_SPILL_FILES, workers)), builder.diskQuota);
+        Announcer announcer = new Announcer(builder.listeners, builder.slowQueryTime);
         resources = new EngineResources(
                 scheduler,
                 new Workers(scheduler, workers, builder.whenIdle),
@@ -59,10 +67,10 @@ public final class Engine implements AutoCloseable {
                 new Admission(builder.mostRunning, builder.mostQueued),
                 builder.startsSmallQueriesInline && workers > 0,
                 memory,
-                new SpillSpace(
-                        builder.spillDevices, Math.max(1, Math.min(MAX_SPILL_FILES, workers)), builder.diskQuota),
+                spill,
                 builder.clock,
-                new MemoryArbiter(memory));
+                new MemoryArbiter(memory),
+                new EngineMonitor(builder.clock, spill, builder.recentQueries, announcer));
         try {
             resources.workers().start(resources.threads(), builder.executor);
         } catch (RuntimeException | Error failure) {
@@ -135,6 +143,11 @@ public final class Engine implements AutoCloseable {
         resources.arbiter().setBudget(QueryOptions.atLeast(1, bytes, "the memory budget"));
     }
 
+    /** Live views of running and recent queries, waiting lanes, total waits and prepared plans. */
+    public Monitor monitor() {
+        return resources.monitor();
+    }
+
     /** The memory that queries hold now. */
     public long memoryInUse() {
         return resources.memory().usedBytes();
@@ -185,6 +198,9 @@ public final class Engine implements AutoCloseable {
         private int blockingThreads = 16;
         private boolean startsSmallQueriesInline = true;
         private BooleanSupplier whenIdle = () -> false;
+        private final List<QueryListener> listeners = new ArrayList<>();
+        private int recentQueries = 100;
+        private Duration slowQueryTime = Duration.ofSeconds(10);
 
         private Builder() {}
 
@@ -279,6 +295,25 @@ public final class Engine implements AutoCloseable {
         /** The options of queries that are started without any. */
         public Builder defaultOptions(QueryOptions options) {
             defaults = Objects.requireNonNull(options);
+            return this;
+        }
+
+        /** Adds a listener, to be told when any query starts, spills in an exchange, or ends. */
+        public Builder listener(QueryListener listener) {
+            listeners.add(Objects.requireNonNull(listener));
+            return this;
+        }
+
+        /** How many ended queries {@link Monitor#recentQueries} keeps, 100 by default. Each takes about 0.5 KiB. */
+        public Builder recentQueries(int count) {
+            recentQueries = (int) QueryOptions.atLeast(0, count, "the number of recent queries");
+            return this;
+        }
+
+        /** A query that takes this long, 10 s by default, gets a warning from the logger {@code dev.anabranch.SlowQueries}. */
+        public Builder slowQueryTime(Duration time) {
+            QueryOptions.atLeast(0, TimeUnit.NANOSECONDS.convert(time), "a slow query's nanoseconds");
+            slowQueryTime = time;
             return this;
         }
 

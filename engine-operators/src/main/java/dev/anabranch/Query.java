@@ -2,6 +2,7 @@ package dev.anabranch;
 
 import dev.anabranch.convert.RecordClass;
 import dev.anabranch.convert.TableText;
+import dev.anabranch.profile.QuerySummary;
 import dev.anabranch.execution.QueryRun;
 import dev.anabranch.execution.ResultSubscription;
 import dev.anabranch.planner.NumberedNode;
@@ -226,6 +227,11 @@ public final class Query implements AutoCloseable {
     /** Stops the query if it is still running, and returns at once. Its reader gets a {@code CANCELLED} error. */
     public void cancel() {
         run.cancel("the query was cancelled");
+    }
+
+    /** The query's id and totals so far, which cost less than its profile. */
+    public QuerySummary summary() {
+        return run.summary();
     }
 
     /** For each lane that has not ended, a line that says what it waits for and from whom. */

@@ -29,6 +29,7 @@ public final class QueryOptions {
     private boolean breaksDeadlocks = true;
     private String label = "";
     private @Nullable OperatorInterceptor interceptor;
+    private boolean hasTimeline;
 
     private QueryOptions() {}
 
@@ -76,7 +77,12 @@ public final class QueryOptions {
         return with(copy -> copy.memoryLimit = atLeast(1, bytes, "the memory limit"));
     }
 
-    /** The host's own name for the query, such as a transaction id. */
+    /** Records when each lane runs and waits, for the profile's page. It takes a few KiB a lane, and is off by default. */
+    public QueryOptions withTimeline(boolean isOn) {
+        return with(copy -> copy.hasTimeline = isOn);
+    }
+
+    /** The host's own name for the query, such as a transaction id. It appears in logs and events, so keep values out of it. */
     public QueryOptions withLabel(String text) {
         return with(copy -> copy.label = Objects.requireNonNull(text));
     }
@@ -141,6 +147,8 @@ public final class QueryOptions {
                 overflowAllowance,
                 breaksDeadlocks,
                 interceptor,
+                label,
+                hasTimeline,
                 parameters);
     }
 
@@ -160,6 +168,7 @@ public final class QueryOptions {
         copy.breaksDeadlocks = breaksDeadlocks;
         copy.label = label;
         copy.interceptor = interceptor;
+        copy.hasTimeline = hasTimeline;
         change.accept(copy);
         return copy;
     }

@@ -1,5 +1,12 @@
 package dev.anabranch.bench;
 
+import dev.anabranch.bench.skew.BadPlan;
+import java.nio.file.Files;
+import dev.anabranch.profile.HtmlReport;
+import java.io.IOException;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.anabranch.Plan;
 import dev.anabranch.Engine;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
@@ -24,68 +31,63 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A short tour: three TPC-H queries with their profiles, then a plan that deadlocks and spills its way out. */
+/** A short tour: three TPC-H queries with their profiles, then three bad plans, each followed by the engine's own. */
 final class Demo {
     private static final double TPCH_SCALE = 0.1;
     private static final int WIDEST_CELL = 24;
 
+    /** Runs before the one that is shown, so that its times are not those of the JVM's compiler. */
+    private static final int WARM_UPS = 2;
+
     private final Options options;
     private final PrintStream out;
-    private int queries;
-
-    private long spilledPages;
+    private final Checks checks = new Checks();
+    private final List<QueryProfile> profiles = new ArrayList<>();
 
     Demo(Options options, PrintStream out) {
         this.options = options;
         this.out = out;
     }
 
-    /** Returns whether everything was released. */
-    boolean run() {
+    /** Returns whether both plans of each query agreed and everything was released. */
+    boolean run() throws IOException {
         double scale = options.scale(TPCH_SCALE);
+        Optional<Path> page = options.htmlFile();
         try (Engine engine = options.newEngine()) {
+            QueryOptions recorded = engine.options().withTimeline(page.isPresent());
             for (Workload query :
                     options.select(TpchQueries.all(new TpchData(scale), options.seed()), List.of("q1", "q3", "q6"))) {
-                show(
-                        "TPC-H " + query.name().toUpperCase(Locale.ROOT) + " at scale " + scale,
-                        query,
-                        engine,
-                        engine.options());
+                show("TPC-H " + query.name().toUpperCase(Locale.ROOT) + " at scale " + scale, query.plan(), engine, recorded);
             }
-            Workload export = ForcedShapes.orderedExport(
-                    new SkewData(Math.min(1, scale / TPCH_SCALE), options.seed()), ForcedShapes.JOIN_LANES);
-            QueryProfile profile = show(
-                    "ordered-export, forced into a shape whose merges deadlock",
-                    export,
-                    engine,
-                    ForcedShapes.withoutAllowance(engine.options()));
-            for (NodeProfile node : profile.nodes()) {
-                if (node.counters().containsKey("deadlocks") && node.id() > 0) {
-                    out.printf(
-                            Locale.ROOT,
-                            "%s (%s) spilled %,d pages to break %,d deadlocks%n",
-                            node.label(),
-                            node.details(),
-                            node.spilledPages(),
-                            node.counter("deadlocks"));
-                }
+            for (BadPlan bad : BadPlan.all(new SkewData(Math.min(1, scale / TPCH_SCALE), options.seed()))) {
+                String name = bad.query().name();
+                List<Row> forced = show(name + " " + bad.fault(), bad.plan(), engine, ForcedShapes.withoutAllowance(recorded));
+                checks.expect(name, show(name + " as the engine plans it", bad.query().plan(), engine, recorded), forced);
             }
-            boolean released = new Checks().report(engine, out);
-            out.println("\nqueries=" + queries + " spilled_pages=" + spilledPages);
-            return released;
+            if (page.isPresent()) {
+                Files.writeString(page.get(), HtmlReport.of(profiles));
+                out.println("wrote " + page.get());
+            }
+            boolean isClean = checks.report(engine, out);
+            out.println("queries=" + profiles.size() + " spilled_pages=" + profiles.stream().mapToLong(QueryProfile::spilledPages).sum());
+            return isClean;
         }
     }
 
-    private QueryProfile show(String title, Workload workload, Engine engine, QueryOptions queryOptions) {
-        try (Query query = engine.start(workload.plan(), queryOptions)) {
+    private List<Row> show(String title, Plan plan, Engine engine, QueryOptions queryOptions) {
+        for (int i = 0; i < WARM_UPS; i++) {
+            try (Query query = engine.start(plan, queryOptions)) {
+                query.toList();
+            }
+        }
+        try (Query query = engine.start(plan, queryOptions.withLabel(title))) {
             List<Row> rows = query.toList();
             QueryProfile profile = query.profile();
             out.println("== " + title + "\n");
             printTable(query.schema(), rows);
             out.println("\n" + profile);
-            queries++;
-            spilledPages += profile.spilledPages();
-            return profile;
+            profiles.add(profile);
+            return rows;
         }
     }
 

@@ -14,7 +14,7 @@ public final class Main {
     private static final String USAGE = """
             usage: engine-bench/run COMMAND [OPTIONS]
 
-              demo                    a short tour with results and profiles
+              demo [--html FILE]      a short tour with results and profiles
               compare tpch            the 22 TPC-H queries as plans, beside DuckDB
               compare skew            workloads with skewed keys, beside DuckDB
               compare exchange        exchanges alone

@@ -25,7 +25,7 @@ public final class ChannelStress {
     private static final class Ends {
         final CountingLane producer = new CountingLane();
         final CountingLane consumer = new CountingLane();
-        final Channel channel = new Channel(producer, consumer, 1, new AtomicInteger(2));
+        final Channel channel = new Channel(0, producer, consumer, 1, new AtomicInteger(2));
 
         static Ends full() {
             Ends ends = new Ends();

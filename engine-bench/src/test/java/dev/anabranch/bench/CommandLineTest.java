@@ -1,5 +1,7 @@
 package dev.anabranch.bench;
 
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -36,6 +38,8 @@ class CommandLineTest {
             demo --workers 513  | --workers takes a whole number
             demo --lanes many   | --lanes takes a whole number
             demo --lanes 513    | --lanes takes a whole number
+            demo --html .       | --html takes a file in a folder that exists
+            demo --html no/such | --html takes a file in a folder that exists
             demo --only q1,q99  | there is no workload "q99"; there are [q1,
             """)
     void aBadCommandLineIsRefused(String commandLine, String expected) {
@@ -45,12 +49,14 @@ class CommandLineTest {
     }
 
     @Test
-    void theDemoShowsItsQueriesAndEndsWithTheirTotals() throws Exception {
-        List<String> lines = run("demo --scale 0.005 --workers 2");
+    void theDemoShowsItsQueriesAndEndsWithTheirTotals(@TempDir Path folder) throws Exception {
+        Path page = folder.resolve("report.html");
 
-        assertThat(lines).filteredOn(line -> line.startsWith("== ")).hasSize(4);
-        assertThat(lines)
-                .anyMatch(line -> line.matches("#\\d+ .* spilled [1-9][\\d,]* pages to break [1-9][\\d,]* deadlocks"));
-        assertThat(lines).last().asString().matches("queries=4 spilled_pages=[1-9]\\d*");
+        List<String> lines = run("demo --scale 0.005 --workers 2 --html " + page);
+
+        assertThat(lines).filteredOn(line -> line.startsWith("== ")).hasSize(9);
+        assertThat(lines).anyMatch(line -> line.matches("Exchange spill: #\\d+ \\w+ wrote [1-9].*"));
+        assertThat(lines).last().asString().matches("queries=9 spilled_pages=[1-9]\\d*");
+        assertThat(page).content().contains("ordered-export with merging exchanges", "class=\"timeline\"");
     }
 }

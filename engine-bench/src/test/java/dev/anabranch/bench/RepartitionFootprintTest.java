@@ -35,7 +35,7 @@ class RepartitionFootprintTest {
             try (Query query = engine.start(plan, engine.options().withForcedLanes(64))) {
                 assertThat(query.toList().get(0).getLong("n")).isEqualTo(32_000);
                 assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(16 << 20);
-                assertThat(query.profile().nodes()).anyMatch(node -> node.counter("packets") > 4000);
+                assertThat(query.profile().exchanges()).anyMatch(exchange -> exchange.packets() > 4000);
             }
             assertThat(engine.memoryInUse()).isZero();
         }

@@ -1,14 +1,17 @@
 package dev.anabranch.profile;
 
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
-import java.util.StringJoiner;
-
-/** A snapshot of a query. Its text is the plan with each node's figures, leaving out those that are zero. */
-public record QueryProfile(
-        State state, Duration elapsed, long peakMemoryBytes, NodeProfile root, List<PipelineProfile> pipelines) {
+/**
+ * A snapshot of a query. Its text is the plan with each node's figures, leaving out those that are zero, and then its
+ * findings. {@code docs/diagnosing.md} says how to read it.
+ *
+ * @param allowedLanes the most lanes that the engine could give a pipeline
+ * @param pipelines those that have started, in that order
+ */
+public record QueryProfile(QuerySummary summary, int allowedLanes, NodeProfile root, List<PipelineProfile> pipelines) {
     /** Where a query stands. */
     public enum State {
         RUNNING,
@@ -17,11 +20,35 @@ public record QueryProfile(
         CANCELLED
     }
 
-    /** All nodes, each before its inputs. */
+    public QueryProfile {
+        pipelines = List.copyOf(pipelines);
+    }
+
+    public State state() {
+        return summary.state();
+    }
+
+    public Duration elapsed() {
+        return summary.elapsed();
+    }
+
+    public long peakMemoryBytes() {
+        return summary.peakMemoryBytes();
+    }
+
+    public long spilledPages() {
+        return summary.spilledPages();
+    }
+
+    public Waits waits() {
+        return summary.waits();
+    }
+
+    /** All nodes, each before its inputs, so that a node's id is its index. */
     public List<NodeProfile> nodes() {
         List<NodeProfile> nodes = new ArrayList<>();
         collect(root, nodes);
-        return nodes;
+        return Collections.unmodifiableList(nodes);
     }
 
     private static void collect(NodeProfile node, List<NodeProfile> nodes) {
@@ -31,52 +58,33 @@ public record QueryProfile(
         }
     }
 
-    public long spilledPages() {
-        return nodes().stream().mapToLong(NodeProfile::spilledPages).sum();
+    /** The exchanges that were set up, from the result's down. */
+    public List<ExchangeProfile> exchanges() {
+        return nodes().stream().flatMap(node -> node.exchange().stream()).toList();
+    }
+
+    /** What held the query up, and what to try. A healthy query has none. */
+    public List<Finding> findings() {
+        return Findings.of(this);
+    }
+
+    /** One JSON object, with times in nanoseconds. Zeros are kept, so that every field is always there. */
+    public String toJson() {
+        return new ProfileJson(false).of(this);
+    }
+
+    /** The same with each exchange's table of traffic and each lane's timeline, which can be large. */
+    public String toDetailedJson() {
+        return new ProfileJson(true).of(this);
+    }
+
+    /** A page that needs no other file and runs no script. */
+    public String toHtml() {
+        return HtmlReport.of(List.of(this));
     }
 
     @Override
     public String toString() {
-        return state.name().toLowerCase(Locale.ROOT) + " after " + millis(elapsed)
-                + (peakMemoryBytes == 0 ? "" : ", peak memory " + size(peakMemoryBytes)) + "\n"
-                + TreeText.of(
-                        root, NodeProfile::inputs, node -> List.of(node.label() + " " + node.details(), figures(node)));
-    }
-
-    static String figures(NodeProfile node) {
-        StringJoiner figures = new StringJoiner(", ").setEmptyValue("not set up");
-        if (node.lanes() > 0) {
-            figures.add(count(node.rows(), "row") + (node.lanes() == 1 ? "" : " in " + node.lanes() + " lanes"));
-        }
-        // A node works on a blocking input before its output has any lanes.
-        if (node.lanes() > 0 || !node.busy().isZero()) {
-            figures.add(millis(node.busy()));
-        }
-        if (node.peakMemoryBytes() > 0) {
-            figures.add("memory " + size(node.peakMemoryBytes()));
-        }
-        if (node.spilledPages() > 0) {
-            figures.add("spilled " + count(node.spilledPages(), "page") + " (" + size(node.spilledBytes()) + ")");
-        }
-        node.counters().forEach((name, value) -> {
-            if (value != 0) {
-                figures.add(String.format(Locale.ROOT, "%s %,d", name, value));
-            }
-        });
-        return figures.toString();
-    }
-
-    private static String count(long count, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
-    }
-
-    private static String millis(Duration time) {
-        return String.format(Locale.ROOT, "%,.1f ms", (double) time.toNanos() / 1e6);
-    }
-
-    private static String size(long bytes) {
-        return bytes < 1 << 20
-                ? String.format(Locale.ROOT, "%.1f KiB", (double) bytes / 1024)
-                : String.format(Locale.ROOT, "%,.1f MiB", (double) bytes / (1 << 20));
+        return ProfileText.of(this);
     }
 }

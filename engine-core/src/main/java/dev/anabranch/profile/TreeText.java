@@ -1,12 +1,14 @@
 package dev.anabranch.profile;
 
-import java.util.List;
 import java.util.function.Function;
-
-/** Lays out a plan as indented text. Only a node with several inputs indents them, so long chains stay narrow. */
+import java.util.List;
+/**
+ * Lays out a plan as indented text of 100 columns. Only a node with several inputs indents them, so long chains stay
+ * narrow, and a margin that would take most of the line loses its left part.
+ */
 public final class TreeText {
     private static final int COLUMNS = 100;
-    private static final int NARROWEST = 40;
+    private static final int WIDEST_MARGIN = 54;
     private static final String CONTINUATION = "    ";
 
     private TreeText() {}
@@ -18,6 +20,13 @@ public final class TreeText {
         return text.toString();
     }
 
+    /** One paragraph outside the tree. */
+    static String paragraph(String paragraph) {
+        StringBuilder text = new StringBuilder();
+        wrap(paragraph, "", CONTINUATION, text);
+        return text.toString();
+    }
+
     private static <N> void append(
             N node,
             String firstMargin,
@@ -25,11 +34,11 @@ public final class TreeText {
             Function<N, List<N>> inputs,
             Function<N, List<String>> paragraphs,
             StringBuilder text) {
-        String lead = firstMargin;
+        String lead = fit(firstMargin);
+        String inset = fit(margin) + CONTINUATION;
         for (String paragraph : paragraphs.apply(node)) {
-            // A name or literal must not be able to pass for another line of the plan.
-            wrap(paragraph.strip().replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " "), lead, margin + CONTINUATION, text);
-            lead = margin + CONTINUATION;
+            wrap(paragraph, lead, inset, text);
+            lead = inset;
         }
         List<N> children = inputs.apply(node);
         for (int i = 0; i < children.size(); i++) {
@@ -39,18 +48,28 @@ public final class TreeText {
         }
     }
 
-    private static void wrap(String paragraph, String firstMargin, String margin, StringBuilder text) {
-        int width = Math.max(NARROWEST, COLUMNS - margin.length());
-        int used = 0;
-        text.append(firstMargin);
-        for (String word : paragraph.split(" ", -1)) {
-            if (used > 0 && used + 1 + word.length() > width) {
-                text.append('\n').append(margin);
-                used = 0;
-            }
-            text.append(used > 0 ? " " : "").append(word);
-            used += word.length() + (used > 0 ? 1 : 0);
+    private static String fit(String margin) {
+        if (margin.length() <= WIDEST_MARGIN) {
+            return margin;
         }
-        text.append('\n');
+        String depth = "(" + margin.length() / 3 + " deep) ";
+        return depth + margin.substring(margin.length() - WIDEST_MARGIN + depth.length());
+    }
+
+    /** Breaks after a comma if there is one late in the line, or else at a space, or else within a word. */
+    private static void wrap(String paragraph, String firstMargin, String margin, StringBuilder text) {
+        String words = Wording.oneLine(paragraph).strip();
+        String lead = firstMargin;
+        int start = 0;
+        while (words.length() - start > COLUMNS - lead.length()) {
+            String line = words.substring(start, start + COLUMNS - lead.length() + 1);
+            int comma = Math.max(line.lastIndexOf(", "), line.lastIndexOf("; ")) + 1;
+            int space = comma > line.length() * 3 / 4 ? comma : line.lastIndexOf(' ');
+            int cut = line.length() - (Character.isLowSurrogate(line.charAt(line.length() - 1)) ? 2 : 1);
+            text.append(lead).append(line, 0, space > 0 ? space : cut).append('\n');
+            start += space > 0 ? space + 1 : cut;
+            lead = margin;
+        }
+        text.append(lead).append(words, start, words.length()).append('\n');
     }
 }

@@ -44,15 +44,20 @@ public final class Lane implements LaneHandle {
 
     void wake(boolean first) {
         if (parking.wake()) {
-            group.scheduler.enqueue(this, first);
+            resume(first);
         }
     }
 
     @Override
     public void wakeIfWaitIsOver() {
         if (parking.wakeIfWaitIsOver()) {
-            group.scheduler.enqueue(this, false);
+            resume(false);
         }
+    }
+
+    private void resume(boolean first) {
+        task.woken();
+        group.scheduler.enqueue(this, first);
     }
 
     @Override
@@ -91,7 +96,10 @@ public final class Lane implements LaneHandle {
         Step outcome = task.runSlice(startNanos, sliceNanos);
         if (outcome instanceof Step.Await await) {
             try {
-                return !group.waits.park(this, await.until());
+                if (group.waits.park(this, await.until())) {
+                    return false;
+                }
+                task.woken();
             } catch (Throwable failure) {
                 // The lane may be parked already, so only a wake-up can say who queues it.
                 task.fail(failure);

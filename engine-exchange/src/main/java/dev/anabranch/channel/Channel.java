@@ -21,6 +21,9 @@ final class Channel {
 
     private static final int QUEUE_CHUNK = 16;
 
+    /** Its place among the exchange's channels, which are counted by producer and then by consumer. */
+    final int number;
+
     final LaneHandle producer;
     final LaneHandle consumer;
     private final int depth;
@@ -42,7 +45,8 @@ final class Channel {
     private final AtomicInteger grant = new AtomicInteger();
     private volatile long grantedAtNanos;
 
-    Channel(LaneHandle producer, LaneHandle consumer, int depth, AtomicInteger openChannelsOfProducer) {
+    Channel(int number, LaneHandle producer, LaneHandle consumer, int depth, AtomicInteger openChannelsOfProducer) {
+        this.number = number;
         this.producer = producer;
         this.consumer = consumer;
         this.depth = depth;

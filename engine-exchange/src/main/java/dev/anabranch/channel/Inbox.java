@@ -35,6 +35,7 @@ final class Inbox {
             Packet packet = exchange.packets.take();
             onLoan[slot] = packet;
             spiller.read(receipt.page(), packet.rows);
+            exchange.traffic().recordPageRead();
             exchange.packets.charge(packet);
         }
         Packet taken = onLoan[slot];

@@ -31,12 +31,21 @@ final class PageSize {
         return maxRows;
     }
 
+    long bytesOf(BatchBuffer packet) {
+        return (textColumns.length == 0 ? 0 : packet.textBytes()) + (long) fixedRowBytes * packet.rowCount();
+    }
+
+    /** How near a packet is to the limit on its rows or to that on its bytes, from 0 to 1. */
+    double fullness(int rows, long bytes) {
+        return Math.min(1, Math.max((double) rows / maxRows, (double) bytes / pageBytes));
+    }
+
     /** How many of {@code count} rows fit beside those in a packet. A row larger than a page travels alone. */
     int fitting(BatchBuffer packet, Batch batch, int @Nullable [] rows, int from, int count) {
         if (textColumns.length == 0) {
             return count;
         }
-        long room = pageBytes - packet.textBytes() - (long) fixedRowBytes * packet.rowCount();
+        long room = pageBytes - bytesOf(packet);
         for (int i = 0; i < count; i++) {
             int row = rows == null ? from + i : rows[from + i];
             room -= fixedRowBytes;

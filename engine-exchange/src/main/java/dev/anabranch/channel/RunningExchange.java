@@ -53,12 +53,12 @@ public final class RunningExchange implements OperatorFactory {
         this.settings = settings;
         this.whenFull = whenFull;
         schema = context.outputSchema();
-        traffic = new Traffic(context);
+        traffic = new Traffic(exchange, producers.size(), consumers.size());
         channels = new Channel[producers.size()][consumers.size()];
         for (int p = 0; p < producers.size(); p++) {
             AtomicInteger open = new AtomicInteger(consumers.size());
             for (int c = 0; c < consumers.size(); c++) {
-                channels[p][c] = new Channel(producers.get(p), consumers.get(c), settings.depth(), open);
+                channels[p][c] = new Channel(p * consumers.size() + c, producers.get(p), consumers.get(c), settings.depth(), open);
             }
         }
         // Besides its queue, a channel has a packet being filled and one being read.
@@ -70,6 +70,10 @@ public final class RunningExchange implements OperatorFactory {
                 exchange.routing() instanceof Routing.Range range && range.bounds() == null && consumers.size() > 1
                         ? new SampledBounds(range.keySchema(schema), range.keys(), producers, consumers.size())
                         : null;
+    }
+
+    public Traffic traffic() {
+        return traffic;
     }
 
     int producerCount() {
@@ -115,7 +119,7 @@ public final class RunningExchange implements OperatorFactory {
                     .toArray(Outlet[]::new);
         }
         ChannelWait room = new ChannelWait.ForRoom(own, whenFull, channel -> {
-            traffic.deadlocks.increment();
+            traffic.recordDeadlock();
             channel.grantOverflow(settings.clock().getAsLong());
         });
         return new Sender(input, router, outlets, room, inSourceOrder && producerCount() > 1);
@@ -153,7 +157,9 @@ public final class RunningExchange implements OperatorFactory {
             packets.recycle(packet);
             return;
         }
-        traffic.packets.increment();
+        int rows = packet.rows.rowCount();
+        long bytes = pageSize.bytesOf(packet.rows);
+        traffic.recordPacket(channel, rows, bytes, pageSize.fullness(rows, bytes));
         if (channel.hasRoom()) {
             channel.endGrant();
             channel.send(packet);
@@ -162,6 +168,7 @@ public final class RunningExchange implements OperatorFactory {
         Parcel parcel = packet;
         if (!packets.tryAllow(packet)) {
             parcel = new Parcel.Receipt(spiller.write(packet.rows), packet.split(), packet.endsSplit());
+            traffic.recordPageWritten();
             packets.recycle(packet);
         }
         overflow(parcel, channel);

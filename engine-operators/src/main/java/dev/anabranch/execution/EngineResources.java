@@ -1,5 +1,6 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.recording.EngineMonitor;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.schedule.Scheduler;
 import dev.anabranch.schedule.Threads;
@@ -17,4 +18,5 @@ public record EngineResources(
         MemoryAccount memory,
         SpillSpace spill,
         LongSupplier clock,
-        MemoryArbiter arbiter) {}
+        MemoryArbiter arbiter,
+        EngineMonitor monitor) {}

@@ -1,5 +1,6 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.recording.LaneRecorder;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.operator.BatchCheck;
@@ -25,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class LaneDriver implements Task {
     final int number;
     final int laneCount;
-    final AtomicLong busyNanos = new AtomicLong();
     final QueryRun query;
+    private final LaneRecorder recorder;
     private final Stage stage;
     private final NodeRun sink;
     private final int sinkInput;
@@ -42,7 +43,8 @@ final class LaneDriver implements Task {
     private @Nullable LaneNode current;
     private volatile boolean dismissed;
 
-    LaneDriver(QueryRun query, Stage stage, NodeRun sink, int sinkInput, int number, int laneCount) {
+    LaneDriver(QueryRun query, Stage stage, NodeRun sink, int sinkInput, int number, int laneCount, LaneRecorder recorder) {
+        this.recorder = recorder;
         this.query = query;
         this.stage = stage;
         this.sink = sink;
@@ -50,6 +52,7 @@ final class LaneDriver implements Task {
         this.number = number;
         this.laneCount = laneCount;
         lane = query.lanes.newLane(this);
+        recorder.identify(lane);
         memory = new LaneMemory(query, lane, nodes);
     }
 
@@ -59,6 +62,13 @@ final class LaneDriver implements Task {
 
     @Override
     public Step runSlice(long startNanos, long sliceNanos) {
+        recorder.beginSlice(startNanos);
+        Step outcome = sliceInHostContext(startNanos, sliceNanos);
+        recorder.endSlice(outcome, current == null ? null : current.figures);
+        return outcome;
+    }
+
+    private Step sliceInHostContext(long startNanos, long sliceNanos) {
         if (query.settings.sliceHook() == null) {
             return slice(startNanos, sliceNanos);
         }
@@ -94,7 +104,7 @@ final class LaneDriver implements Task {
     }
 
     private void open() {
-        LaneNode root = new LaneNode(this, sink, null, 0, sink.newSinkLane());
+        LaneNode root = new LaneNode(this, sink, null, 0, recorder.enter(sink.recorder));
         nodes.add(root);
         open(sink.inputs.get(sinkInput), root, 0);
         current = root;
@@ -107,7 +117,7 @@ final class LaneDriver implements Task {
             open(run.inputs.get(0), parent, index);
             return;
         }
-        LaneNode node = new LaneNode(this, run, parent, index, run.newOutputLane(number));
+        LaneNode node = new LaneNode(this, run, parent, index, recorder.enter(run.recorder));
         nodes.add(node);
         for (int i = 0; run.plan.node() instanceof PlanNode.Apply && i < run.inputs.size(); i++) {
             if (!run.isBlocking(i)) {
@@ -119,7 +129,6 @@ final class LaneDriver implements Task {
     }
 
     private Step work(long startNanos, long sliceNanos) {
-        long now = startNanos;
         for (LaneNode node = current; node != null && !isStopping(); node = current) {
             Step step = memory.beforeStep();
             if (step == null) {
@@ -127,10 +136,8 @@ final class LaneDriver implements Task {
                 follow(node, step);
             }
 
-            long before = now;
-            now = query.resources.clock().getAsLong();
-            memory.workedFor(node).figures.addBusy(now - before);
-            busyNanos.setRelease(busyNanos.getPlain() + now - before);
+            long now = query.resources.clock().getAsLong();
+            recorder.endStep(memory.workedFor(node).figures, now);
             if (step instanceof Step.Await) {
                 return step;
             } else if (current != null && (now - startNanos >= sliceNanos || lane.mustYield())) {
@@ -218,6 +225,11 @@ final class LaneDriver implements Task {
         if (outcome instanceof Step.Await await) {
             await.until().begin(lane);
         }
+    }
+
+    @Override
+    public void woken() {
+        recorder.woken();
     }
 
     @Override

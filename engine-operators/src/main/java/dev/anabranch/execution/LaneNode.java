@@ -1,5 +1,6 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.recording.NodeLaneRecorder;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.key.Sieve;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class LaneNode implements LaneContext, Input {
     final NodeRun run;
     final @Nullable LaneNode parent;
-    final NodeRun.LaneFigures figures;
+    final NodeLaneRecorder figures;
     private final LaneDriver driver;
     private final Step need;
     private final @Nullable LaneNode[] inputs;
@@ -32,7 +33,7 @@ final class LaneNode implements LaneContext, Input {
     /** Whether the operator above gets nothing more. The operator may still be running, for its side effects. */
     boolean isDetached;
 
-    LaneNode(LaneDriver driver, NodeRun run, @Nullable LaneNode parent, int index, NodeRun.LaneFigures figures) {
+    LaneNode(LaneDriver driver, NodeRun run, @Nullable LaneNode parent, int index, NodeLaneRecorder figures) {
         this.driver = driver;
         this.run = run;
         this.parent = parent;

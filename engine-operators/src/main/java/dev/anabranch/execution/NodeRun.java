@@ -1,5 +1,6 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.recording.NodeRecorder;
 import dev.anabranch.channel.RunningExchange;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.operator.OperatorContext;
@@ -30,21 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One plan node within one query: its factory, its accounts and its figures. Thread-safe. */
 final class NodeRun implements OperatorContext {
-    /** One lane's figures. Only that lane writes them. */
-    static final class LaneFigures {
-        private final AtomicLong rows = new AtomicLong();
-        private final AtomicLong busyNanos = new AtomicLong();
-
-        void addRows(int count) {
-            rows.setRelease(rows.getPlain() + count);
-        }
-
-        void addBusy(long nanos) {
-            busyNanos.setRelease(busyNanos.getPlain() + nanos);
-        }
-    }
-
     final NumberedNode plan;
+    final NodeRecorder recorder;
     final List<NodeRun> inputs = new ArrayList<>();
     final FactoryMemory shared = new FactoryMemory();
 
@@ -59,12 +47,6 @@ final class NodeRun implements OperatorContext {
 
     private final RunSettings settings;
     private final long seed;
-    private final MemoryAccount memory;
-    private final SpillAccount spill;
-    private final Map<String, LongAdder> counters = new ConcurrentHashMap<>();
-    private final Map<String, LongSupplier> gauges = new ConcurrentHashMap<>();
-    private final Map<Integer, LaneFigures> outputLanes = new TreeMap<>();
-    private final List<LaneFigures> allLanes = new ArrayList<>();
     private final Object lifecycle = new Object();
     private @Nullable OperatorFactory factory;
     private boolean closed;
@@ -72,15 +54,13 @@ final class NodeRun implements OperatorContext {
     NodeRun(
             NumberedNode plan,
             RunSettings settings,
-            MemoryAccount queryMemory,
-            SpillSpace space,
+            NodeRecorder recorder,
             SplittableRandom random,
             Map<Integer, NodeRun> firstUses) {
         this.plan = plan;
         this.settings = settings;
         seed = random.nextLong();
-        memory = queryMemory.child();
-        spill = space.newAccount();
+        this.recorder = recorder;
         holder = plan.node() instanceof PlanNode.Apply apply && apply.definition() instanceof ShareDefinition use
                 ? firstUses.computeIfAbsent(use.number(), unused -> this)
                 : this;
@@ -88,7 +68,7 @@ final class NodeRun implements OperatorContext {
         boolean writes = plan.node() instanceof PlanNode.Apply apply
                 && apply.definition().hasSideEffects();
         for (NumberedNode input : plan.inputs()) {
-            NodeRun run = new NodeRun(input, settings, queryMemory, space, random, firstUses);
+            NodeRun run = new NodeRun(input, settings, recorder.input(inputs.size()), random, firstUses);
             writes |= run.mustFinish && !isBlocking(inputs.size());
             inputs.add(run);
         }
@@ -124,19 +104,8 @@ final class NodeRun implements OperatorContext {
     void setExchange(RunningExchange exchange) {
         synchronized (lifecycle) {
             factory = exchange;
+            recorder.watch(exchange.traffic());
         }
-    }
-
-    synchronized LaneFigures newSinkLane() {
-        LaneFigures figures = new LaneFigures();
-        allLanes.add(figures);
-        return figures;
-    }
-
-    synchronized LaneFigures newOutputLane(int lane) {
-        LaneFigures figures = newSinkLane();
-        outputLanes.put(lane, figures);
-        return figures;
     }
 
     /** Says that this node's stage has ended, and closes its holder if nothing else uses that. */
@@ -160,34 +129,9 @@ final class NodeRun implements OperatorContext {
                 }
             } finally {
                 factory = null;
-                memory.close();
-                spill.close();
+                recorder.memory.close();
+                recorder.spill.close();
             }
-        }
-    }
-
-    NodeProfile profile() {
-        List<NodeProfile> below = new ArrayList<>();
-        for (NodeRun input : inputs) {
-            below.add(input.profile());
-        }
-        Map<String, Long> values = new TreeMap<>();
-        counters.forEach((name, counter) -> values.put(name, counter.sum()));
-        gauges.forEach((name, gauge) -> values.put(name, gauge.getAsLong()));
-        synchronized (this) {
-            return new NodeProfile(
-                    plan.id(),
-                    plan.name(),
-                    plan.details(),
-                    outputLanes.values().stream().map(lane -> lane.rows.get()).toList(),
-                    Duration.ofNanos(allLanes.stream()
-                            .mapToLong(lane -> lane.busyNanos.get())
-                            .sum()),
-                    memory.peakBytes(),
-                    spill.pagesWritten(),
-                    spill.bytesWritten(),
-                    Collections.unmodifiableMap(values),
-                    List.copyOf(below));
         }
     }
 
@@ -203,22 +147,22 @@ final class NodeRun implements OperatorContext {
 
     @Override
     public MemoryAccount memory() {
-        return memory;
+        return recorder.memory;
     }
 
     @Override
     public SpillAccount spill() {
-        return spill;
+        return recorder.spill;
     }
 
     @Override
     public LongAdder counter(String name) {
-        return counters.computeIfAbsent(name, unused -> new LongAdder());
+        return recorder.counter(name);
     }
 
     @Override
     public void gauge(String name, LongSupplier value) {
-        gauges.put(name, value);
+        recorder.gauge(name, value);
     }
 
     @Override

@@ -34,7 +34,7 @@ final class Progress {
             return highest > 0 ? OptionalDouble.of(highest) : OptionalDouble.empty();
         }
         Work work = new Work();
-        work.add(root, root.profile());
+        work.add(root);
         highest = Math.max(highest, work.expected == 0 ? 0 : Math.min(MOST_UNTIL_FINISHED, work.done / work.expected));
         return OptionalDouble.of(highest);
     }
@@ -44,20 +44,20 @@ final class Progress {
         double done;
 
         /** Adds a sub-plan's work, and returns the rows of its sources. */
-        double add(NodeRun node, NodeProfile figures) {
+        double add(NodeRun node) {
             double sourceRows = 0;
             long inputRows = 0;
             boolean isHead = true;
             for (int i = 0; i < node.inputs.size(); i++) {
-                sourceRows += add(node.inputs.get(i), figures.inputs().get(i));
-                inputRows += rowsOf(figures.inputs().get(i));
+                sourceRows += add(node.inputs.get(i));
+                inputRows += node.inputs.get(i).recorder.rows();
                 isHead &= node.isBlocking(i);
             }
             if (node.inputs.isEmpty()) {
                 sourceRows = (double) Sources.rowsBelow(node).orElse(0);
-                count(node, sourceRows, (double) figures.rows() / Math.max(1, sourceRows));
+                count(node, sourceRows, (double) node.recorder.rows() / Math.max(1, sourceRows));
             } else if (isHead) {
-                count(node, OUTPUT_SHARE * sourceRows, (double) figures.rows() / (double) Math.max(1, inputRows));
+                count(node, OUTPUT_SHARE * sourceRows, (double) node.recorder.rows() / (double) Math.max(1, inputRows));
             }
             return sourceRows;
         }
@@ -65,13 +65,6 @@ final class Progress {
         private void count(NodeRun head, double weight, double fraction) {
             expected += weight;
             done += weight * (finished.contains(head) ? 1 : Math.min(1, fraction));
-        }
-
-        /** An exchange that was left out has counted nothing. */
-        private static long rowsOf(NodeProfile node) {
-            return node.lanes() == 0 && node.inputs().size() == 1
-                    ? rowsOf(node.inputs().get(0))
-                    : node.rows();
         }
     }
 }

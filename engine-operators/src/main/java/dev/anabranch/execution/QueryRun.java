@@ -1,5 +1,7 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.recording.QueryRecorder;
+import dev.anabranch.profile.QuerySummary;
 import dev.anabranch.channel.ChannelSettings;
 import dev.anabranch.channel.RunningExchange;
 import dev.anabranch.error.ErrorCategory;
@@ -52,11 +54,11 @@ public final class QueryRun {
     final MemoryAccount memory;
     final BlockingWork blockingWork = new BlockingWork(this);
     final Progress progress;
+    final QueryRecorder recorder;
     final QueryMemory holdings;
     private final NodeRun result;
     private final ChannelSettings channels;
     private final ResultReader reader;
-    private final long startNanos;
     private final Deadline deadline;
     private final Set<Lane> running = ConcurrentHashMap.newKeySet();
 
@@ -64,12 +66,9 @@ public final class QueryRun {
     private final AtomicInteger holds = new AtomicInteger(1);
 
     private final Queue<Sleeper> closers = new ConcurrentLinkedQueue<>();
-    private final Queue<Supplier<PipelineProfile>> pipelines = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Throwable failure;
     private volatile Admission.@Nullable Ticket ticket;
-    private boolean cancelled;
     private boolean outcomeIsFinal;
-    private long endNanos;
     private volatile boolean ended;
 
     /** {@code onRelease} is told once when the query holds nothing any more. */
@@ -83,7 +82,9 @@ public final class QueryRun {
         this.settings = settings;
         lanes = resources.scheduler().newGroup(settings.weight(), settings.breaksDeadlocks());
         memory = resources.memory().limitedTo(settings.memoryLimit());
-        result = new NodeRun(plan, settings, memory, resources.spill(), random, new HashMap<>());
+        QueryRecorder.Request request = new QueryRecorder.Request(settings.label(), settings.lanes(), settings.hasTimeline());
+        recorder = new QueryRecorder(resources.monitor(), plan, request, lanes, memory, this::progress);
+        result = new NodeRun(plan, settings, recorder.root, random, new HashMap<>());
         holdings = new QueryMemory(this, result, running);
         channels = new ChannelSettings(
                 settings.pageBytes(),
@@ -92,13 +93,13 @@ public final class QueryRun {
                 random.nextLong(),
                 resources.clock());
         reader = new ResultReader(this, result, onRelease);
-        startNanos = resources.clock().getAsLong();
-        deadline = new Deadline(this, settings.deadline(), startNanos);
+        deadline = new Deadline(this, settings.deadline(), recorder.startNanos);
         progress = new Progress(result);
     }
 
     /** Starts or queues the query. If it is refused, it ends and the refusal is thrown. */
     public void start() {
+        recorder.start();
         boolean isSmall;
         CompletableFuture<Boolean> admitted;
         try {
@@ -112,6 +113,7 @@ public final class QueryRun {
             throw refusal;
         }
         if (!admitted.isDone()) {
+            recorder.queued();
             start(List.of(new AdmissionWait(this, admitted).lane));
         } else if (isSmall
                 && resources.startsSmallQueriesInline()
@@ -136,6 +138,7 @@ public final class QueryRun {
     }
 
     void startStages() {
+        recorder.admitted();
         resources.arbiter().add(holdings);
         inHostContext(() -> attempt(result, () -> Stage.cut(this, result).forEach(Stage::start)));
     }
@@ -188,14 +191,6 @@ public final class QueryRun {
         stage.forEach(Lane::start);
     }
 
-    /** Has the profile show a pipeline, whose lanes add their time to these counts. */
-    void track(NodeRun sink, List<AtomicLong> busyNanos) {
-        int sinkId = sink.plan.id();
-        pipelines.add(() -> new PipelineProfile(
-                sinkId,
-                busyNanos.stream().map(nanos -> Duration.ofNanos(nanos.get())).toList()));
-    }
-
     void laneEnded(Lane lane) {
         running.remove(lane);
         release();
@@ -214,7 +209,6 @@ public final class QueryRun {
         deadline.disarm();
         synchronized (this) {
             outcomeIsFinal = true;
-            endNanos = resources.clock().getAsLong();
         }
         if (failure != null) {
             reader.release();
@@ -224,6 +218,7 @@ public final class QueryRun {
         if (place != null) {
             resources.admission().leave(place);
         }
+        recorder.end();
         ended = true;
         reader.wake();
         closers.forEach(Sleeper::signal);
@@ -279,7 +274,7 @@ public final class QueryRun {
             if (failure != null || outcomeIsFinal) {
                 return false;
             }
-            cancelled = isCancel;
+            recorder.stopped(cause, isCancel);
             failure = cause;
         }
         running.forEach(Lane::wake);
@@ -364,20 +359,11 @@ public final class QueryRun {
     }
 
     public QueryProfile profile() {
-        QueryProfile.State state;
-        long elapsed;
-        synchronized (this) {
-            state = failure != null
-                    ? cancelled ? QueryProfile.State.CANCELLED : QueryProfile.State.FAILED
-                    : outcomeIsFinal ? QueryProfile.State.FINISHED : QueryProfile.State.RUNNING;
-            elapsed = (outcomeIsFinal ? endNanos : resources.clock().getAsLong()) - startNanos;
-        }
-        return new QueryProfile(
-                state,
-                Duration.ofNanos(elapsed),
-                memory.peakBytes(),
-                result.profile(),
-                pipelines.stream().map(Supplier::get).toList());
+        return recorder.profile();
+    }
+
+    public QuerySummary summary() {
+        return recorder.summary();
     }
 
     /** Who waits for whom, a line per lane. */

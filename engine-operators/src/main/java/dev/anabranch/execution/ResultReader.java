@@ -1,5 +1,6 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.recording.NodeLaneRecorder;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.operator.LaneHandle;
@@ -37,7 +38,7 @@ public final class ResultReader implements LaneHandle {
     private final QueryRun query;
     private final NodeRun node;
     private final Consumer<QueryRun> onRelease;
-    private final NodeRun.LaneFigures figures;
+    private final NodeLaneRecorder figures;
     private final Sleeper sleeper = new Sleeper();
     private final BooleanSupplier mayGoOn = this::mayGoOn;
     private final Wait opening = new Wait() {
@@ -67,7 +68,7 @@ public final class ResultReader implements LaneHandle {
         this.query = query;
         this.node = node;
         this.onRelease = onRelease;
-        figures = node.newOutputLane(0);
+        figures = query.recorder.reader();
     }
 
     /** Takes the receiver when the last stage starts, before any of its lanes has run. */

@@ -27,4 +27,6 @@ public record RunSettings(
         long overflowAllowance,
         boolean breaksDeadlocks,
         @Nullable OperatorInterceptor interceptor,
+        String label,
+        boolean hasTimeline,
         ParameterValues parameters) {}

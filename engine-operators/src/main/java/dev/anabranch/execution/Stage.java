@@ -1,5 +1,6 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.recording.LaneRecorder;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.operator.WaitReason;
 import dev.anabranch.planner.PlanNode;
@@ -104,13 +105,9 @@ final class Stage {
         NodeRun top = end.inputs.get(input);
         int count = laneCount(top);
         List<Lane> made = new ArrayList<>();
-        List<AtomicLong> busyNanos = new ArrayList<>();
-        for (int i = 0; i < count; i++) {
-            LaneDriver driver = new LaneDriver(query, this, end, input, i, count);
-            made.add(driver.lane());
-            busyNanos.add(driver.busyNanos);
+        for (LaneRecorder recorder : query.recorder.newPipeline(end.recorder, input, count)) {
+            made.add(new LaneDriver(query, this, end, input, made.size(), count, recorder).lane());
         }
-        query.track(end, busyNanos);
         lanes.addAll(made);
         connect(top, made);
         return made;
@@ -188,6 +185,8 @@ final class Stage {
     void laneEnded() {
         if (lanesRunning.decrementAndGet() == 0) {
             query.progress.stageEnded(nodes);
+            query.recorder.sendersEnded(sink.recorder);
+            nodes.forEach(node -> query.recorder.sendersEnded(node.recorder));
             query.inHostContext(this::end);
         }
     }

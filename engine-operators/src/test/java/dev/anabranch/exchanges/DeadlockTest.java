@@ -1,5 +1,6 @@
 package dev.anabranch.exchanges;
 
+import dev.anabranch.profile.ExchangeProfile;
 import static dev.anabranch.exchanges.KeyedRows.BY_KEY;
 import static dev.anabranch.exchanges.KeyedRows.ON_KEY;
 import static dev.anabranch.exchanges.KeyedRows.SCHEMA;
@@ -69,7 +70,7 @@ class DeadlockTest {
 
         assertThat(column(result.rows(), 1))
                 .isEqualTo(LongStream.range(0, 10_000).map(i -> i / 2).boxed().toList());
-        assertThat(total(result.profile(), "deadlocks")).isPositive();
+        assertThat(total(result.profile(), ExchangeProfile::deadlocks)).isPositive();
         assertThat(result.profile().spilledPages()).isPositive();
     }
 
@@ -78,7 +79,7 @@ class DeadlockTest {
         CheckedEngine.Result result = engine.run(joinOfOneKey(), TIGHT.withOverflowAllowance(4 << 20));
 
         assertThat(result.rows()).hasSize(10_000);
-        assertThat(total(result.profile(), "deadlocks")).isPositive();
+        assertThat(total(result.profile(), ExchangeProfile::deadlocks)).isPositive();
         assertThat(result.profile().spilledPages()).isZero();
     }
 
@@ -101,7 +102,7 @@ class DeadlockTest {
                     .isEqualTo(engine.rows(
                             topN.mergeJoin(other, ON_KEY),
                             QueryOptions.defaults().withMaxLanes(1)));
-            assertThat(total(result.profile(), "deadlocks")).isPositive();
+            assertThat(total(result.profile(), ExchangeProfile::deadlocks)).isPositive();
             assertWorkIsLinear(result.profile());
         }
     }
@@ -119,19 +120,17 @@ class DeadlockTest {
             assertThat(plan.explain()).contains("by hash of k, merging by k").doesNotContain("sort");
             assertThat(column(result.rows(), 0)).isEqualTo(upTo(12));
             assertThat(column(result.rows(), 1)).containsOnly((long) rowsPerKey);
-            assertThat(total(result.profile(), "deadlocks")).isPositive();
+            assertThat(total(result.profile(), ExchangeProfile::deadlocks)).isPositive();
             assertWorkIsLinear(result.profile());
         }
     }
 
     /** No packet is written twice, and each deadlock lets at least one through. */
     private static void assertWorkIsLinear(QueryProfile profile) {
-        assertThat(profile.nodes())
-                .filteredOn(node -> node.counter("packets") > 0)
-                .allSatisfy(node -> {
-                    assertThat(node.spilledPages()).isLessThanOrEqualTo(node.counter("packets"));
-                    assertThat(node.counter("deadlocks")).isLessThanOrEqualTo(node.counter("packets"));
-                });
+        assertThat(profile.exchanges()).isNotEmpty().allSatisfy(exchange -> {
+            assertThat(exchange.pagesWritten()).isLessThanOrEqualTo(exchange.packets());
+            assertThat(exchange.deadlocks()).isLessThanOrEqualTo(exchange.packets());
+        });
     }
 
     @Test
@@ -152,7 +151,7 @@ class DeadlockTest {
 
         assertThat(seen).hasSizeGreaterThan(3000);
         assertThat(ascending(column(result.rows(), 1))).isEqualTo(ascending(List.copyOf(seen)));
-        assertThat(total(result.profile(), "deadlocks")).isPositive();
+        assertThat(total(result.profile(), ExchangeProfile::deadlocks)).isPositive();
     }
 
     @Test

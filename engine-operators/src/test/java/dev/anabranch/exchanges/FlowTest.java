@@ -1,5 +1,6 @@
 package dev.anabranch.exchanges;
 
+import dev.anabranch.profile.ExchangeProfile;
 import static dev.anabranch.exchanges.KeyedRows.BY_KEY;
 import static dev.anabranch.exchanges.KeyedRows.TIGHT;
 import static dev.anabranch.exchanges.KeyedRows.ascending;
@@ -105,7 +106,7 @@ class FlowTest {
         assertThat(result.rows()).hasSize(40_000);
         // A batch, and for each consumer a packet being filled, one queued and one being taken.
         assertThat(mostAhead.get()).isLessThanOrEqualTo(64 + 8 * 3 * 16);
-        assertThat(total(result.profile(), "deadlocks")).isZero();
+        assertThat(total(result.profile(), ExchangeProfile::deadlocks)).isZero();
         assertThat(result.profile().spilledPages()).isZero();
     }
 
@@ -144,11 +145,11 @@ class FlowTest {
             Iterator<Row> rows = query.rows().iterator();
             LongStream.range(0, 3000)
                     .forEach(v -> assertThat(rows.next().getLong("v")).isEqualTo(v));
-            long deadlocks = total(query.profile(), "deadlocks");
+            long deadlocks = total(query.profile(), ExchangeProfile::deadlocks);
             idle.awaitParked(query);
 
             assertThat(query.profile().spilledPages()).isPositive();
-            assertThat(total(query.profile(), "deadlocks")).isEqualTo(deadlocks);
+            assertThat(total(query.profile(), ExchangeProfile::deadlocks)).isEqualTo(deadlocks);
             assertThat(rows.next().getLong("v")).isEqualTo(3000);
         }
         assertThat(endless.openReaders()).isZero();
@@ -251,7 +252,7 @@ class FlowTest {
         assertThat(column(result.rows(), 0))
                 .isEqualTo(upTo(100).stream().map(k -> 99 - k).toList());
         assertThat(exchangeOf(result.profile()).rowsPerLane()).hasSize(4).allMatch(rows -> rows > 0);
-        assertThat(exchangeOf(result.profile()).counter("packets")).isGreaterThanOrEqualTo(16);
+        assertThat(exchangeOf(result.profile()).exchange().orElseThrow().packets()).isGreaterThanOrEqualTo(16);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.anabranch.exchanges;
 
+import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.Engine;
 import dev.anabranch.Query;
 import dev.anabranch.support.CheckedEngine;
@@ -29,7 +30,7 @@ final class IdleWatch {
         while (true) {
             idleEvents.drainPermits();
             List<String> waits = query.describeWaits();
-            long packets = KeyedRows.total(query.profile(), "packets");
+            long packets = KeyedRows.total(query.profile(), ExchangeProfile::packets);
             if (waits.stream().anyMatch(line -> line.endsWith("is not parked"))) {
                 idleEvents.acquireUninterruptibly();
             } else if (waits.equals(before) && packets == packetsBefore) {

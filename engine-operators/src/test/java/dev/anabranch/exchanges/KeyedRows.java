@@ -1,5 +1,7 @@
 package dev.anabranch.exchanges;
 
+import dev.anabranch.profile.ExchangeProfile;
+import java.util.function.ToLongFunction;
 import dev.anabranch.JoinKeys;
 import dev.anabranch.Plan;
 import dev.anabranch.QueryOptions;
@@ -61,8 +63,8 @@ final class KeyedRows {
         return values.stream().sorted().toList();
     }
 
-    static long total(QueryProfile profile, String counter) {
-        return profile.nodes().stream().mapToLong(node -> node.counter(counter)).sum();
+    static long total(QueryProfile profile, ToLongFunction<ExchangeProfile> figure) {
+        return profile.exchanges().stream().mapToLong(figure).sum();
     }
 
     /** The topmost exchange into several lanes. */

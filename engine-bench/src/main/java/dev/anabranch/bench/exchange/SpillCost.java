@@ -1,5 +1,6 @@
 package dev.anabranch.bench.exchange;
 
+import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.Engine;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
@@ -56,7 +57,7 @@ record SpillCost(double ratio, double stallP99Micros) {
                     () -> answers.add(workload.run(engine, roomy)));
             List<QueryProfile> timed = profiles.subList(profiles.size() - ROUNDS, profiles.size());
             double p99 = median(
-                    timed, profile -> counters(profile, "stall_p99_us").max().orElseThrow());
+                    timed, profile -> figures(profile, exchange -> exchange.stallP99().toNanos() / 1000).max().orElseThrow());
             out.printf(
                     Locale.ROOT,
                     "%-16s %12.1f %12.1f %12.1f %10.0f %10.0f %14.0f%n",
@@ -65,7 +66,7 @@ record SpillCost(double ratio, double stallP99Micros) {
                     millis[1],
                     millis[2],
                     median(timed, QueryProfile::spilledPages),
-                    median(timed, profile -> counters(profile, "deadlocks").sum()),
+                    median(timed, profile -> figures(profile, ExchangeProfile::deadlocks).sum()),
                     p99);
             ratio = Math.max(ratio, millis[0] / millis[2]);
             stall = Math.max(stall, p99);
@@ -76,8 +77,8 @@ record SpillCost(double ratio, double stallP99Micros) {
         return new SpillCost(ratio, stall);
     }
 
-    private static LongStream counters(QueryProfile profile, String name) {
-        return profile.nodes().stream().mapToLong(node -> node.counter(name));
+    private static LongStream figures(QueryProfile profile, ToLongFunction<ExchangeProfile> figure) {
+        return profile.exchanges().stream().mapToLong(figure);
     }
 
     private static double median(List<QueryProfile> profiles, ToLongFunction<QueryProfile> figure) {

@@ -1,5 +1,7 @@
 package dev.anabranch.bench.harness;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import dev.anabranch.Engine;
 import dev.anabranch.QueryOptions;
 import dev.anabranch.error.Limits;
@@ -14,7 +16,7 @@ import java.util.function.Supplier;
 /** A command and its options. */
 public final class Options {
     private static final List<String> NAMES =
-            List.of("--only", "--scale", "--seed", "--workers", "--lanes", "--runs", "--seconds");
+            List.of("--only", "--scale", "--seed", "--workers", "--lanes", "--runs", "--seconds", "--html");
 
     /** A mistake on the command line. */
     public static final class UsageException extends RuntimeException {
@@ -73,6 +75,15 @@ public final class Options {
 
     public int seconds(int otherwise) {
         return count("--seconds", Integer.MAX_VALUE).orElse(otherwise);
+    }
+
+    /** Where the demo's page is to go. */
+    public Optional<Path> htmlFile() {
+        return value(
+                "--html",
+                "a file in a folder that exists",
+                name -> Path.of(name).toAbsolutePath(),
+                file -> !Files.isDirectory(file) && Files.isDirectory(file.getParent()));
     }
 
     /** An engine with default settings but for the workers and lanes that were asked for. */

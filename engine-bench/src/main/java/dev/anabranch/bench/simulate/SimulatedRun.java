@@ -1,5 +1,6 @@
 package dev.anabranch.bench.simulate;
 
+import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.Engine;
 import dev.anabranch.Plan;
 import dev.anabranch.Query;
@@ -104,7 +105,7 @@ final class SimulatedRun {
             fail(Kind.LEAK, surroundings.hazards().openHandles() + " readers or spill files are left open");
         }
         boolean spilled =
-                profile.nodes().stream().anyMatch(node -> node.spilledPages() > 0 && node.counter("deadlocks") > 0);
+                profile.summary().worktablePages() > 0;
         return new Verdict(kind, spilled, kind.isClean() ? "" : problem + "\n" + profile);
     }
 
@@ -158,8 +159,8 @@ final class SimulatedRun {
     }
 
     private static long deadlocksBroken(Query query) {
-        return query.profile().nodes().stream()
-                .mapToLong(node -> node.counter("deadlocks"))
+        return query.profile().exchanges().stream()
+                .mapToLong(ExchangeProfile::deadlocks)
                 .sum();
     }
 

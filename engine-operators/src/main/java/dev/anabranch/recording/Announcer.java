@@ -1,0 +1,76 @@
+package dev.anabranch.recording;
+
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.time.Duration;
+import dev.anabranch.monitor.ExchangeSpill;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.anabranch.monitor.QueryListener;
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.profile.QuerySummary;
+import java.util.function.Supplier;
+/** Tells the host's listeners, Java Flight Recorder and the log of slow queries what queries do. Thread-safe. */
+public final class Announcer {
+    private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
+    private static final Logger SLOW_QUERIES = LoggerFactory.getLogger("dev.anabranch.SlowQueries");
+
+    /** A runtime image may leave the module out. */
+    private static final boolean HAS_FLIGHT_RECORDER =
+            ModuleLayer.boot().findModule("jdk.jfr").filter(Announcer.class.getModule()::canRead).isPresent();
+
+    private final List<QueryListener> listeners;
+    private final Duration slow;
+
+    public Announcer(List<QueryListener> listeners, Duration slow) {
+        this.listeners = List.copyOf(listeners);
+        this.slow = slow;
+    }
+
+    /** Asking this loads one small class. An event's class would load hundreds, so none is touched until it holds. */
+    private static boolean isRecorded() {
+        return HAS_FLIGHT_RECORDER && jdk.jfr.FlightRecorder.isInitialized();
+    }
+
+    private boolean isHeard() {
+        return !listeners.isEmpty() || isRecorded();
+    }
+
+    void queryStarted(Supplier<QuerySummary> query) {
+        if (isHeard()) {
+            QuerySummary summary = query.get();
+            announce(listener -> listener.queryStarted(summary));
+        }
+    }
+
+    void exchangeSpilled(ExchangeSpill spill) {
+        announce(listener -> listener.exchangeSpilled(spill));
+    }
+
+    void queryEnded(QuerySummary query, Supplier<QueryProfile> profile) {
+        if (query.elapsed().compareTo(slow) >= 0) {
+            SLOW_QUERIES.warn("slow {}", query);
+        }
+        if (isHeard()) {
+            announce(listener -> listener.queryEnded(query, profile));
+        }
+    }
+
+    private void announce(Consumer<QueryListener> event) {
+        if (isRecorded()) {
+            tell(FlightEvents.LISTENER, event);
+        }
+        listeners.forEach(listener -> tell(listener, event));
+    }
+
+    private static void tell(QueryListener listener, Consumer<QueryListener> event) {
+        try {
+            event.accept(listener);
+        } catch (Throwable thrown) {
+            // Its message may quote the plan's literals.
+            LOG.warn("the listener {} threw {} at {}", listener.getClass().getName(), thrown.getClass().getName(),
+                    Arrays.stream(thrown.getStackTrace()).limit(1).toList());
+        }
+    }
+}
