@@ -1,11 +1,5 @@
 package dev.anabranch;
 
-import dev.anabranch.recording.Announcer;
-import java.util.ArrayList;
-import dev.anabranch.recording.EngineMonitor;
-import java.util.List;
-import dev.anabranch.monitor.Monitor;
-import dev.anabranch.monitor.QueryListener;
 import dev.anabranch.error.Limits;
 import dev.anabranch.execution.Admission;
 import dev.anabranch.execution.EngineResources;
@@ -13,8 +7,12 @@ import dev.anabranch.execution.MemoryArbiter;
 import dev.anabranch.execution.QueryRun;
 import dev.anabranch.execution.RunSettings;
 import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.monitor.Monitor;
+import dev.anabranch.monitor.QueryListener;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.planner.Parameters;
+import dev.anabranch.recording.Announcer;
+import dev.anabranch.recording.EngineMonitor;
 import dev.anabranch.schedule.Scheduler;
 import dev.anabranch.schedule.Threads;
 import dev.anabranch.schedule.Workers;
@@ -23,6 +21,8 @@ import dev.anabranch.spill.SpillSpace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -58,7 +58,8 @@ public final class Engine implements AutoCloseable {
         scheduler.setFair(builder.isFair);
         scheduler.setShortQueryRows(builder.shortQueryRows);
         MemoryAccount memory = MemoryAccount.budget(builder.memoryBudget);
-        SpillSpace spill = new SpillSpace(builder.spillDevices, Math.max(1, Math.min(MAX_SPILL_FILES, workers)), builder.diskQuota);
+        SpillSpace spill = new SpillSpace(
+                builder.spillDevices, Math.max(1, Math.min(MAX_SPILL_FILES, workers)), builder.diskQuota);
         Announcer announcer = new Announcer(builder.listeners, builder.slowQueryTime);
         resources = new EngineResources(
                 scheduler,

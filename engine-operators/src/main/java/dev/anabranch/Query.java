@@ -2,11 +2,11 @@ package dev.anabranch;
 
 import dev.anabranch.convert.RecordClass;
 import dev.anabranch.convert.TableText;
-import dev.anabranch.profile.QuerySummary;
 import dev.anabranch.execution.QueryRun;
 import dev.anabranch.execution.ResultSubscription;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.profile.QuerySummary;
 import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Row;

@@ -1,32 +1,31 @@
 package dev.anabranch.bench;
 
-import dev.anabranch.bench.skew.BadPlan;
-import java.nio.file.Files;
-import dev.anabranch.profile.HtmlReport;
-import java.io.IOException;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.anabranch.Plan;
 import dev.anabranch.Engine;
+import dev.anabranch.Plan;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
 import dev.anabranch.bench.harness.Checks;
 import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.harness.Workload;
+import dev.anabranch.bench.skew.BadPlan;
 import dev.anabranch.bench.skew.ForcedShapes;
 import dev.anabranch.bench.skew.SkewData;
 import dev.anabranch.bench.tpch.TpchData;
 import dev.anabranch.bench.tpch.TpchQueries;
-import dev.anabranch.profile.NodeProfile;
+import dev.anabranch.profile.HtmlReport;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.type.JavaValues;
 import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Row;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -57,19 +56,26 @@ final class Demo {
             QueryOptions recorded = engine.options().withTimeline(page.isPresent());
             for (Workload query :
                     options.select(TpchQueries.all(new TpchData(scale), options.seed()), List.of("q1", "q3", "q6"))) {
-                show("TPC-H " + query.name().toUpperCase(Locale.ROOT) + " at scale " + scale, query.plan(), engine, recorded);
+                show(
+                        "TPC-H " + query.name().toUpperCase(Locale.ROOT) + " at scale " + scale,
+                        query.plan(),
+                        engine,
+                        recorded);
             }
             for (BadPlan bad : BadPlan.all(new SkewData(Math.min(1, scale / TPCH_SCALE), options.seed()))) {
                 String name = bad.query().name();
-                List<Row> forced = show(name + " " + bad.fault(), bad.plan(), engine, ForcedShapes.withoutAllowance(recorded));
-                checks.expect(name, show(name + " as the engine plans it", bad.query().plan(), engine, recorded), forced);
+                List<Row> forced =
+                        show(name + " " + bad.fault(), bad.plan(), engine, ForcedShapes.withoutAllowance(recorded));
+                checks.expect(
+                        name, show(name + " as the engine plans it", bad.query().plan(), engine, recorded), forced);
             }
             if (page.isPresent()) {
                 Files.writeString(page.get(), HtmlReport.of(profiles));
                 out.println("wrote " + page.get());
             }
             boolean isClean = checks.report(engine, out);
-            out.println("queries=" + profiles.size() + " spilled_pages=" + profiles.stream().mapToLong(QueryProfile::spilledPages).sum());
+            out.println("queries=" + profiles.size() + " spilled_pages="
+                    + profiles.stream().mapToLong(QueryProfile::spilledPages).sum());
             return isClean;
         }
     }

@@ -1,8 +1,9 @@
 package dev.anabranch.profile;
 
 import java.time.Duration;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * What went through one exchange. Its node's {@link NodeProfile#rowsPerLane} are the rows that each consumer received.
  *

@@ -1,6 +1,7 @@
 package dev.anabranch.profile;
 
 import java.util.OptionalInt;
+
 /**
  * Something that held a query up.
  *

@@ -1,12 +1,13 @@
 package dev.anabranch.profile;
 
+import dev.anabranch.operator.WaitReason;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import dev.anabranch.operator.WaitReason;
+
 /** Looks through a profile for what held its query up. */
 final class Findings {
     private static final double SERIAL_SHARE = 0.5;
@@ -58,7 +59,8 @@ final class Findings {
                 node,
                 Finding.Kind.MEMORY_SPILL,
                 node.label() + " wrote " + Wording.count(node.pagesSpilledForMemory(), "page")
-                        + " to disk because memory was short. It held at most " + Wording.size(node.peakMemoryBytes()) + ".",
+                        + " to disk because memory was short. It held at most " + Wording.size(node.peakMemoryBytes())
+                        + ".",
                 "Raise the query's memory limit or the engine's budget, run fewer large queries at once, or give this"
                         + " node fewer rows and columns."));
     }
@@ -77,8 +79,10 @@ final class Findings {
                 head,
                 Finding.Kind.SERIAL_BOTTLENECK,
                 "One lane, starting at " + head.label() + ", took " + Wording.time(lane.busy()) + " over "
-                        + Wording.count(rows, "row") + ", which is " + Wording.percent(Wording.share(lane.busy(), stakes.span()))
-                        + " of the time that more workers cannot shorten. It spent the most in " + pipeline.busiestNode().label() + ".",
+                        + Wording.count(rows, "row") + ", which is "
+                        + Wording.percent(Wording.share(lane.busy(), stakes.span()))
+                        + " of the time that more workers cannot shorten. It spent the most in "
+                        + pipeline.busiestNode().label() + ".",
                 advice));
     }
 
@@ -93,7 +97,8 @@ final class Findings {
         return Optional.of(new Finding(
                 Finding.Kind.OTHER_QUERIES,
                 OptionalInt.empty(),
-                "For " + Wording.time(lost) + ", " + Wording.percent(share) + " of its time, the query was ready while other queries had every "
+                "For " + Wording.time(lost) + ", " + Wording.percent(share)
+                        + " of its time, the query was ready while other queries had every "
                         + (mostlyQueued ? "place that the engine admits." : "worker."),
                 mostlyQueued
                         ? "Admit more queries at once, or run this one at a quieter time."

@@ -1,6 +1,7 @@
 package dev.anabranch.profile;
 
 import java.util.List;
+
 /** Profiles as one page that needs no other file and runs no script. */
 public final class HtmlReport {
     private static final String HEAD = """
@@ -30,7 +31,11 @@ public final class HtmlReport {
         for (int i = 0; i < profiles.size(); i++) {
             QueryProfile profile = profiles.get(i);
             page.open("a", "href", "#q" + i).text(title(profile.summary()));
-            page.element("small", "", Wording.time(profile.elapsed()) + ", " + Wording.count(profile.findings().size(), "finding"));
+            page.element(
+                    "small",
+                    "",
+                    Wording.time(profile.elapsed()) + ", "
+                            + Wording.count(profile.findings().size(), "finding"));
             page.close();
         }
         page.close();
@@ -47,8 +52,13 @@ public final class HtmlReport {
         List<Finding> findings = profile.findings();
         for (Finding finding : findings) {
             page.open("p", "class", "finding").element("b", "", finding.kind().title());
-            finding.nodeId().ifPresent(id -> page.open("a", "href", "#" + anchor + "n" + id).text("#" + id).close());
-            page.text(" " + finding.measured() + " ").element("span", "advice", finding.advice()).close();
+            finding.nodeId()
+                    .ifPresent(id -> page.open("a", "href", "#" + anchor + "n" + id)
+                            .text("#" + id)
+                            .close());
+            page.text(" " + finding.measured() + " ")
+                    .element("span", "advice", finding.advice())
+                    .close();
         }
         if (findings.isEmpty()) {
             page.element("p", "healthy", "No findings.");

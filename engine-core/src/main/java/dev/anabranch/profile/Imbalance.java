@@ -2,6 +2,7 @@ package dev.anabranch.profile;
 
 import java.time.Duration;
 import java.util.Optional;
+
 /** Finds a pipeline in which one lane worked on while the others had nothing to do. */
 final class Imbalance {
     private static final double LEAST_SHARE = 0.2;
@@ -14,7 +15,8 @@ final class Imbalance {
     static Optional<Finding> in(Pipeline pipeline, Stakes stakes) {
         int count = pipeline.lanes.size();
         LaneProfile hot = pipeline.busiestLane();
-        Duration others = pipeline.total(LaneProfile::runnable).minus(hot.runnable()).dividedBy(count - 1);
+        Duration others =
+                pipeline.total(LaneProfile::runnable).minus(hot.runnable()).dividedBy(count - 1);
         if (!isLopsided(Wording.share(hot.busy(), pipeline.total(LaneProfile::busy)), count)
                 || Wording.share(others, hot.runnable()) > MOST_RUNNABLE_OF_OTHERS) {
             return Optional.empty();
@@ -27,9 +29,11 @@ final class Imbalance {
             return Optional.empty();
         }
         NodeProfile node = origin.orElseGet(pipeline::busiestNode);
-        String measured = "Lane " + hot.id().number() + " of " + count + " had " + Wording.percent(rowShare(pipeline, node, hot))
-                + " of the rows of " + node.label() + " and worked for " + Wording.time(hot.busy()) + ", where an even share is "
-                + Wording.time(pipeline.mean(LaneProfile::busy)) + ".";
+        String measured =
+                "Lane " + hot.id().number() + " of " + count + " had " + Wording.percent(rowShare(pipeline, node, hot))
+                        + " of the rows of " + node.label() + " and worked for " + Wording.time(hot.busy())
+                        + ", where an even share is "
+                        + Wording.time(pipeline.mean(LaneProfile::busy)) + ".";
         String advice = origin.isPresent()
                 ? advice(node)
                 : "Its rows cost more than the others'. Deal them out on demand below that node, so that a slow lane gets fewer.";

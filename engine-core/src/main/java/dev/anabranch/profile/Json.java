@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /** Writes JSON from objects of this class, lists, strings, numbers, booleans, durations and null. */
 final class Json {
     private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();

@@ -1,8 +1,9 @@
 package dev.anabranch.profile;
 
+import dev.anabranch.operator.WaitReason;
 import java.time.Duration;
 import java.util.Optional;
-import dev.anabranch.operator.WaitReason;
+
 /**
  * How one lane spent its life.
  *
@@ -11,7 +12,8 @@ import dev.anabranch.operator.WaitReason;
  * @param busy its time on workers, which includes its waits for spill I/O
  * @param timeline empty unless the query was asked to record one
  */
-public record LaneProfile(LaneId id, Duration start, Duration end, Duration busy, Waits waits, Optional<Timeline> timeline) {
+public record LaneProfile(
+        LaneId id, Duration start, Duration end, Duration busy, Waits waits, Optional<Timeline> timeline) {
     /** The time in which it had work to do, whether or not it had a worker. */
     Duration runnable() {
         return busy.plus(waits.time(WaitReason.WORKER));

@@ -2,6 +2,7 @@ package dev.anabranch.profile;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+
 /** HTML under construction. Tags and attribute names are the caller's constants; values and text are always escaped. */
 final class Markup {
     private final StringBuilder html = new StringBuilder();
@@ -26,7 +27,9 @@ final class Markup {
     }
 
     Markup element(String tag, String cssClass, String text) {
-        return (cssClass.isEmpty() ? open(tag) : open(tag, "class", cssClass)).text(text).close();
+        return (cssClass.isEmpty() ? open(tag) : open(tag, "class", cssClass))
+                .text(text)
+                .close();
     }
 
     /** Only plain ASCII is written as it is, so the page reads the same in whatever encoding it is saved. */

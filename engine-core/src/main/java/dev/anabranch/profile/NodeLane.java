@@ -1,9 +1,10 @@
 package dev.anabranch.profile;
 
-import java.util.Collections;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+
 /**
  * What one lane did in one plan node.
  *

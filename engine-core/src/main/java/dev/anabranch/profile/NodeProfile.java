@@ -1,11 +1,12 @@
 package dev.anabranch.profile;
 
-import java.util.Collections;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+
 /**
  * One plan node's share of a query.
  *

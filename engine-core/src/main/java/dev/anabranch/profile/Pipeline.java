@@ -1,12 +1,13 @@
 package dev.anabranch.profile;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.time.Duration;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
+
 /** A pipeline together with the nodes that its lanes run, as findings and pages look at it. */
 final class Pipeline {
     final List<LaneProfile> lanes;
@@ -44,7 +45,8 @@ final class Pipeline {
     List<NodeLane> lanesIn(NodeProfile node) {
         LaneId first = lanes.get(0).id();
         return node.perLane().stream()
-                .filter(each -> each.lane().sinkId() == first.sinkId() && each.lane().sinkInput() == first.sinkInput())
+                .filter(each ->
+                        each.lane().sinkId() == first.sinkId() && each.lane().sinkInput() == first.sinkInput())
                 .toList();
     }
 
@@ -57,7 +59,10 @@ final class Pipeline {
 
     /** The most rows that one of its nodes gave in this lane. */
     long rowsOf(LaneProfile lane) {
-        return nodes.stream().mapToLong(node -> rowsIn(node)[lane.id().number()]).max().orElseThrow();
+        return nodes.stream()
+                .mapToLong(node -> rowsIn(node)[lane.id().number()])
+                .max()
+                .orElseThrow();
     }
 
     /** The node without a streaming input that gave the most rows. */
@@ -69,7 +74,8 @@ final class Pipeline {
     }
 
     private boolean feedsHere(NodeProfile node) {
-        return !lanesIn(node).isEmpty() || (node.perLane().isEmpty() && node.inputs().stream().anyMatch(this::feedsHere));
+        return !lanesIn(node).isEmpty()
+                || (node.perLane().isEmpty() && node.inputs().stream().anyMatch(this::feedsHere));
     }
 
     LaneProfile busiestLane() {

@@ -2,6 +2,7 @@ package dev.anabranch.profile;
 
 import java.time.Duration;
 import java.util.List;
+
 /** The lanes of one pipeline, in order. There is at least one. */
 public record PipelineProfile(List<LaneProfile> lanes) {
     public PipelineProfile {

@@ -3,10 +3,11 @@ package dev.anabranch.profile;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
+
 /** The plan as a tree of cards. A card's edge has the colour of its pipeline, and exchanges stand out between branches. */
 final class PlanHtml {
     /** Larger tables of traffic are left to the JSON form. */
@@ -60,11 +61,16 @@ final class PlanHtml {
                 + (node.exchange().isPresent() ? " exchange" : "")
                 + (node.perLane().isEmpty() ? " unused" : "")
                 + (blamed.contains(node.id()) ? " blamed" : "");
-        page.open("div", "class", classes, "id", anchor + "n" + node.id()).open("div").open("div");
+        page.open("div", "class", classes, "id", anchor + "n" + node.id())
+                .open("div")
+                .open("div");
         if (pipeline != null) {
             HtmlReport.badge(pipeline, page);
         }
-        page.element("b", "", node.label()).text(" ").element("span", "details", node.details()).close();
+        page.element("b", "", node.label())
+                .text(" ")
+                .element("span", "details", node.details())
+                .close();
         ProfileText.figures(node).forEach(line -> page.element("div", "figures", line));
         node.exchange().map(ExchangeProfile::traffic).ifPresent(this::traffic);
         page.close().open("div", "class", "charts");
@@ -80,14 +86,31 @@ final class PlanHtml {
         }
         double most = (double) Collections.max(node.rowsPerLane());
         int places = Math.max(lanes.size(), Math.min(8, profile.summary().lanes()));
-        page.open("svg", "class", "rows", "viewBox", "0 0 " + 10 * places + " 100", "preserveAspectRatio", "none",
-                "role", "img", "aria-label", "rows per lane");
+        page.open(
+                "svg",
+                "class",
+                "rows",
+                "viewBox",
+                "0 0 " + 10 * places + " 100",
+                "preserveAspectRatio",
+                "none",
+                "role",
+                "img",
+                "aria-label",
+                "rows per lane");
         for (int i = 0; i < lanes.size(); i++) {
             NodeLane lane = lanes.get(i);
             long height = (long) Math.ceil(100 * (double) lane.rows() / most);
-            page.open("g").element("title", "", "lane " + lane.lane().number() + ": " + Wording.count(lane.rows(), "row") + ", " + Wording.time(lane.busy()));
-            page.open("rect", "class", "track", "x", 10 * i, "width", 9, "height", 100).close();
-            page.open("rect", "class", "bar", "x", 10 * i, "y", 100 - height, "width", 9, "height", height).close();
+            page.open("g")
+                    .element(
+                            "title",
+                            "",
+                            "lane " + lane.lane().number() + ": " + Wording.count(lane.rows(), "row") + ", "
+                                    + Wording.time(lane.busy()));
+            page.open("rect", "class", "track", "x", 10 * i, "width", 9, "height", 100)
+                    .close();
+            page.open("rect", "class", "bar", "x", 10 * i, "y", 100 - height, "width", 9, "height", height)
+                    .close();
             page.close();
         }
         page.close();
@@ -120,8 +143,13 @@ final class PlanHtml {
                     page.element("td", "", "");
                     continue;
                 }
-                page.open("td", "style", "--heat:" + (10 + 50 * rows / most) + "%", "title",
-                        producer + " to " + consumer + ": " + Wording.count(rows, "row") + ", " + Wording.size(table.bytes(producer, consumer)));
+                page.open(
+                        "td",
+                        "style",
+                        "--heat:" + (10 + 50 * rows / most) + "%",
+                        "title",
+                        producer + " to " + consumer + ": " + Wording.count(rows, "row") + ", "
+                                + Wording.size(table.bytes(producer, consumer)));
                 page.text(hasFigures ? Wording.number(rows) : "").close();
             }
             page.close();

@@ -1,10 +1,10 @@
 package dev.anabranch.profile;
 
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** A profile as JSON. Nodes are a flat list that refers to inputs by id, so a deep plan needs no deep parser. */
 final class ProfileJson {
@@ -24,7 +24,9 @@ final class ProfileJson {
                 .with("failure", query.failure().orElse(null))
                 .with("started", query.started().toString())
                 .with("elapsedNanos", query.elapsed())
-                .with("progress", query.progress().isPresent() ? query.progress().getAsDouble() : null)
+                .with(
+                        "progress",
+                        query.progress().isPresent() ? query.progress().getAsDouble() : null)
                 .with("rows", query.rows())
                 .with("lanes", query.lanes())
                 .with("allowedLanes", profile.allowedLanes())
@@ -36,9 +38,13 @@ final class ProfileJson {
                 .with("worktablePages", query.worktablePages())
                 .with("waits", waits(query.waits()))
                 .with("nodes", each(profile.nodes(), this::node))
-                .with("pipelines", each(profile.pipelines(), pipeline -> new Json()
-                        .with("sinkId", pipeline.sinkId())
-                        .with("lanes", each(pipeline.lanes(), this::lane))))
+                .with(
+                        "pipelines",
+                        each(
+                                profile.pipelines(),
+                                pipeline -> new Json()
+                                        .with("sinkId", pipeline.sinkId())
+                                        .with("lanes", each(pipeline.lanes(), this::lane))))
                 .with("findings", each(profile.findings(), ProfileJson::finding))
                 .toString();
     }
@@ -56,7 +62,11 @@ final class ProfileJson {
                 .with("spilledBytes", node.spilledBytes())
                 .with("counters", Json.of(node.counters()))
                 .with("waits", waits(node.waits()))
-                .with("exchange", node.exchange().map(exchange -> exchange(exchange, node)).orElse(null))
+                .with(
+                        "exchange",
+                        node.exchange()
+                                .map(exchange -> exchange(exchange, node))
+                                .orElse(null))
                 .with("perLane", each(node.perLane(), ProfileJson::nodeLane));
     }
 
@@ -73,7 +83,10 @@ final class ProfileJson {
     }
 
     private static Json laneId(LaneId id) {
-        return new Json().with("sinkId", id.sinkId()).with("sinkInput", id.sinkInput()).with("number", id.number());
+        return new Json()
+                .with("sinkId", id.sinkId())
+                .with("sinkInput", id.sinkInput())
+                .with("number", id.number());
     }
 
     private Json exchange(ExchangeProfile exchange, NodeProfile node) {
@@ -92,9 +105,21 @@ final class ProfileJson {
                 .with("stallP99Nanos", exchange.stallP99())
                 .with("pagesWritten", exchange.pagesWritten())
                 .with("pagesRead", exchange.pagesRead());
-        return !isDetailed ? json : json.with("traffic", new Json()
-                .with("rows", upTo(traffic.producers(), p -> upTo(traffic.consumers(), c -> traffic.rows(p, c))))
-                .with("bytes", upTo(traffic.producers(), p -> upTo(traffic.consumers(), c -> traffic.bytes(p, c)))));
+        return !isDetailed
+                ? json
+                : json.with(
+                        "traffic",
+                        new Json()
+                                .with(
+                                        "rows",
+                                        upTo(
+                                                traffic.producers(),
+                                                p -> upTo(traffic.consumers(), c -> traffic.rows(p, c))))
+                                .with(
+                                        "bytes",
+                                        upTo(
+                                                traffic.producers(),
+                                                p -> upTo(traffic.consumers(), c -> traffic.bytes(p, c)))));
     }
 
     private Json lane(LaneProfile lane) {
@@ -103,12 +128,16 @@ final class ProfileJson {
                 .with("endNanos", lane.end())
                 .with("busyNanos", lane.busy())
                 .with("waits", waits(lane.waits()));
-        return isDetailed ? json.with("timeline", lane.timeline().map(ProfileJson::timeline).orElse(null)) : json;
+        return isDetailed
+                ? json.with(
+                        "timeline", lane.timeline().map(ProfileJson::timeline).orElse(null))
+                : json;
     }
 
     private static Json timeline(Timeline timeline) {
         Json waiting = new Json();
-        timeline.reasons().forEach(reason -> waiting.with(reason.name(), shares(timeline, i -> timeline.waiting(reason, i))));
+        timeline.reasons()
+                .forEach(reason -> waiting.with(reason.name(), shares(timeline, i -> timeline.waiting(reason, i))));
         return new Json()
                 .with("intervalNanos", timeline.interval())
                 .with("running", shares(timeline, timeline::running))
@@ -121,8 +150,10 @@ final class ProfileJson {
 
     private static Json waits(Waits waits) {
         Json json = new Json();
-        waits.reasons().forEach(reason -> json.with(
-                reason.name(), new Json().with("count", waits.count(reason)).with("nanos", waits.time(reason))));
+        waits.reasons()
+                .forEach(reason -> json.with(
+                        reason.name(),
+                        new Json().with("count", waits.count(reason)).with("nanos", waits.time(reason))));
         return json;
     }
 

@@ -1,10 +1,11 @@
 package dev.anabranch.profile;
 
+import dev.anabranch.operator.WaitReason;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
-import dev.anabranch.operator.WaitReason;
+import java.util.stream.Stream;
+
 /** A profile as text of 100 columns. */
 final class ProfileText {
     private ProfileText() {}
@@ -13,9 +14,11 @@ final class ProfileText {
         QuerySummary summary = profile.summary();
         StringBuilder text = new StringBuilder(TreeText.paragraph(totals(summary)));
         waits(summary.waits()).forEach(line -> text.append(TreeText.paragraph(line)));
-        text.append(TreeText.of(profile.root(), NodeProfile::inputs, node -> Stream.concat(
-                        Stream.of(node.label() + " " + node.details()), figures(node).stream())
-                .toList()));
+        text.append(TreeText.of(
+                profile.root(),
+                NodeProfile::inputs,
+                node -> Stream.concat(Stream.of(node.label() + " " + node.details()), figures(node).stream())
+                        .toList()));
         profile.findings().forEach(finding -> text.append('\n').append(TreeText.paragraph(finding.toString())));
         return text.toString();
     }
@@ -27,7 +30,10 @@ final class ProfileText {
     static String totals(QuerySummary query) {
         StringJoiner totals = new StringJoiner(", ");
         totals.add(Wording.lowerCase(query.state())
-                + query.failure().filter(unused -> query.state() == QueryProfile.State.FAILED).map(cause -> " with " + cause).orElse("")
+                + query.failure()
+                        .filter(unused -> query.state() == QueryProfile.State.FAILED)
+                        .map(cause -> " with " + cause)
+                        .orElse("")
                 + " after " + Wording.time(query.elapsed()));
         if (query.state() == QueryProfile.State.RUNNING) {
             query.progress().ifPresent(done -> totals.add(Wording.percent(done) + " done"));
@@ -52,21 +58,25 @@ final class ProfileText {
     static List<String> figures(NodeProfile node) {
         List<String> paragraphs = new ArrayList<>(List.of(work(node)));
         // Between one lane and the reader there is nothing to tell.
-        node.exchange().filter(exchange -> exchange.producers() > 1 || exchange.consumers() > 1).ifPresent(exchange -> {
-            paragraphs.add(shape(exchange, node));
-            if (exchange.packets() > 0 || exchange.deadlocks() > 0) {
-                paragraphs.add(flow(exchange));
-            }
-        });
+        node.exchange()
+                .filter(exchange -> exchange.producers() > 1 || exchange.consumers() > 1)
+                .ifPresent(exchange -> {
+                    paragraphs.add(shape(exchange, node));
+                    if (exchange.packets() > 0 || exchange.deadlocks() > 0) {
+                        paragraphs.add(flow(exchange));
+                    }
+                });
         paragraphs.addAll(waits(node.waits()));
         return paragraphs;
     }
 
     private static String work(NodeProfile node) {
         boolean isPassedBy = node.perLane().isEmpty() && node.exchange().isEmpty() && isFed(node);
-        StringJoiner figures = new StringJoiner(", ").setEmptyValue(isPassedBy ? "left out: one lane on both sides" : "not started");
+        StringJoiner figures =
+                new StringJoiner(", ").setEmptyValue(isPassedBy ? "left out: one lane on both sides" : "not started");
         if (node.lanes() > 0) {
-            boolean showsRange = node.lanes() > 1 && node.rows() > 0 && node.exchange().isEmpty();
+            boolean showsRange =
+                    node.lanes() > 1 && node.rows() > 0 && node.exchange().isEmpty();
             figures.add(Wording.count(node.rows(), "row")
                     + (node.lanes() == 1 ? "" : " in " + node.lanes() + " lanes")
                     + (showsRange ? " (" + Wording.range(node.rowsPerLane()) + " each)" : ""));
@@ -79,7 +89,8 @@ final class ProfileText {
             figures.add("memory " + Wording.size(node.peakMemoryBytes()));
         }
         if (node.spilledPages() > 0) {
-            figures.add("spilled " + Wording.count(node.spilledPages(), "page") + " (" + Wording.size(node.spilledBytes()) + ")");
+            figures.add("spilled " + Wording.count(node.spilledPages(), "page") + " ("
+                    + Wording.size(node.spilledBytes()) + ")");
         }
         node.counters().forEach((name, value) -> {
             if (value != 0) {
@@ -91,12 +102,16 @@ final class ProfileText {
 
     /** Whether lanes run below a node, which has none of its own only if their rows pass it by. */
     private static boolean isFed(NodeProfile node) {
-        return node.inputs().size() == 1 && (node.inputs().get(0).lanes() > 0 || (node.inputs().get(0).perLane().isEmpty() && isFed(node.inputs().get(0))));
+        return node.inputs().size() == 1
+                && (node.inputs().get(0).lanes() > 0
+                        || (node.inputs().get(0).perLane().isEmpty()
+                                && isFed(node.inputs().get(0))));
     }
 
     private static String shape(ExchangeProfile exchange, NodeProfile node) {
         StringJoiner shape = new StringJoiner(", ");
-        shape.add(side(exchange.producers()) + " to " + side(exchange.consumers()) + " (" + exchange.producers() + ":" + exchange.consumers() + ")");
+        shape.add(side(exchange.producers()) + " to " + side(exchange.consumers()) + " (" + exchange.producers() + ":"
+                + exchange.consumers() + ")");
         if (exchange.keepsOrder()) {
             shape.add("keeps order");
         }

@@ -1,9 +1,10 @@
 package dev.anabranch.profile;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.time.Duration;
 import java.util.List;
+
 /**
  * A snapshot of a query. Its text is the plan with each node's figures, leaving out those that are zero, and then its
  * findings. {@code docs/diagnosing.md} says how to read it.

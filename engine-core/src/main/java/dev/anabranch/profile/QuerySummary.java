@@ -1,8 +1,8 @@
 package dev.anabranch.profile;
 
 import java.time.Duration;
-import java.util.Optional;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /**

@@ -2,6 +2,7 @@ package dev.anabranch.profile;
 
 import java.time.Duration;
 import java.util.List;
+
 /**
  * Decides whether a delay is worth a finding. A lane's time includes pauses of the JVM and the first use of new code,
  * so a short delay counts only with many rows behind it.
@@ -14,10 +15,12 @@ record Stakes(Duration span) {
     private static final long MANY_ROWS = 100_000;
 
     static Stakes of(List<Pipeline> pipelines) {
-        return new Stakes(Pipeline.sum(pipelines.stream().map(pipeline -> pipeline.busiestLane().busy())));
+        return new Stakes(Pipeline.sum(
+                pipelines.stream().map(pipeline -> pipeline.busiestLane().busy())));
     }
 
     boolean matter(Duration delay, long rows, double leastShare) {
-        return delay.compareTo(rows >= MANY_ROWS ? LEAST : BEYOND_DOUBT) >= 0 && Wording.share(delay, span) >= leastShare;
+        return delay.compareTo(rows >= MANY_ROWS ? LEAST : BEYOND_DOUBT) >= 0
+                && Wording.share(delay, span) >= leastShare;
     }
 }

@@ -1,10 +1,11 @@
 package dev.anabranch.profile;
 
+import dev.anabranch.operator.WaitReason;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
-import java.time.Duration;
 import java.util.Optional;
-import dev.anabranch.operator.WaitReason;
+
 /**
  * Finds an exchange whose consumers mostly waited because too few producers did the work, or because those waited for
  * their source. Consumers that merely have less to do than as many busy producers are no fault.
@@ -23,7 +24,9 @@ final class Starvation {
             return Optional.empty();
         }
         Waits waits = exchange.waits();
-        Duration starved = waits.time(WaitReason.NO_PACKET).plus(waits.time(WaitReason.MERGE_INPUT)).dividedBy(consumers);
+        Duration starved = waits.time(WaitReason.NO_PACKET)
+                .plus(waits.time(WaitReason.MERGE_INPUT))
+                .dividedBy(consumers);
         Duration life = producers.total(lane -> lane.end().minus(lane.start()));
         Duration atSource = producers.total(lane -> lane.waits().time(WaitReason.SOURCE));
         Duration busy = producers.total(LaneProfile::busy);
@@ -36,9 +39,11 @@ final class Starvation {
                 || !stakes.matter(starved, producers.rowsOf(producers.busiestLane()), LEAST_SHARE)) {
             return Optional.empty();
         }
-        String measured = "The " + consumers + " lanes above " + exchange.label() + " each waited " + Wording.time(starved) + " for rows, while ";
+        String measured = "The " + consumers + " lanes above " + exchange.label() + " each waited "
+                + Wording.time(starved) + " for rows, while ";
         if (waitsForSource) {
-            NodeProfile source = Collections.max(producers.nodes, Comparator.comparing(node -> node.waits().time(WaitReason.SOURCE)));
+            NodeProfile source = Collections.max(
+                    producers.nodes, Comparator.comparing(node -> node.waits().time(WaitReason.SOURCE)));
             return Optional.of(Finding.at(
                     exchange,
                     Finding.Kind.STARVED_CONSUMERS,
@@ -48,7 +53,8 @@ final class Starvation {
         return Optional.of(Finding.at(
                 exchange,
                 Finding.Kind.STARVED_CONSUMERS,
-                measured + Wording.count(Math.max(1, Math.round(working)), "lane") + " worked to produce them, mostly in "
+                measured + Wording.count(Math.max(1, Math.round(working)), "lane")
+                        + " worked to produce them, mostly in "
                         + producers.busiestNode().label() + ".",
                 "More lanes above the exchange will not help; spread the work below it."));
     }

@@ -1,13 +1,14 @@
 package dev.anabranch.profile;
 
+import dev.anabranch.operator.WaitReason;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
-import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.anabranch.operator.WaitReason;
+import org.jspecify.annotations.Nullable;
+
 /**
  * When one lane ran and when it waited. The query's time is cut into equal intervals, the same for all its lanes, and
  * each says what share of it went to what.
@@ -54,7 +55,8 @@ public final class Timeline {
                 && interval.equals(timeline.interval)
                 && Arrays.equals(running, timeline.running)
                 && reasons().equals(timeline.reasons())
-                && reasons().stream().allMatch(reason -> Arrays.equals(waiting.get(reason), timeline.waiting.get(reason)));
+                && reasons().stream()
+                        .allMatch(reason -> Arrays.equals(waiting.get(reason), timeline.waiting.get(reason)));
     }
 
     @Override

@@ -1,11 +1,12 @@
 package dev.anabranch.profile;
 
+import dev.anabranch.operator.WaitReason;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import dev.anabranch.operator.WaitReason;
+
 /** A strip for each lane, along the query's time. Within each interval, running and the waits are stacked by share. */
 final class TimelineHtml {
     private static final int STRIP = 10;
@@ -22,13 +23,19 @@ final class TimelineHtml {
 
     void write(List<Pipeline> pipelines) {
         legend();
-        if (pipelines.stream().allMatch(pipeline -> pipeline.lanes.get(0).timeline().isEmpty())) {
+        if (pipelines.stream()
+                .allMatch(pipeline -> pipeline.lanes.get(0).timeline().isEmpty())) {
             page.element("p", "figures", "No timeline was recorded. QueryOptions.withTimeline asks for one.");
             return;
         }
         page.open("div", "class", "axis");
         for (int tick = 0; tick <= TICKS; tick++) {
-            page.element("span", "", tick == 0 ? "0" : Wording.time(profile.elapsed().multipliedBy(tick).dividedBy(TICKS)));
+            page.element(
+                    "span",
+                    "",
+                    tick == 0
+                            ? "0"
+                            : Wording.time(profile.elapsed().multipliedBy(tick).dividedBy(TICKS)));
         }
         page.close();
         for (int i = 0; i < pipelines.size(); i++) {
@@ -38,7 +45,12 @@ final class TimelineHtml {
 
     private void legend() {
         page.open("p", "class", "legend");
-        page.element("span", "running", "running " + Wording.time(profile.summary().busy().minus(profile.waits().time(WaitReason.SPILL_IO))));
+        page.element(
+                "span",
+                "running",
+                "running "
+                        + Wording.time(
+                                profile.summary().busy().minus(profile.waits().time(WaitReason.SPILL_IO))));
         for (WaitReason reason : profile.waits().reasons()) {
             page.element("span", Wording.lowerCase(reason), Wording.wait(profile.waits(), reason));
         }
@@ -50,26 +62,48 @@ final class TimelineHtml {
         page.open("div", "class", "pipeline");
         HtmlReport.badge(index, page);
         page.text(pipeline.head().label() + " \u2192 " + pipeline.sink.label() + " ");
-        page.element("span", "figures", Wording.count(count, "lane") + ", " + Wording.time(pipeline.total(LaneProfile::busy)));
+        page.element(
+                "span",
+                "figures",
+                Wording.count(count, "lane") + ", " + Wording.time(pipeline.total(LaneProfile::busy)));
         page.close();
         Optional<Timeline> first = pipeline.lanes.get(0).timeline();
         if (first.isEmpty()) {
             page.element("p", "figures", "Not recorded: the query had too many lanes.");
             return;
         }
-        double width = Math.max(0.001, Wording.share(profile.elapsed(), first.get().interval()));
+        double width =
+                Math.max(0.001, Wording.share(profile.elapsed(), first.get().interval()));
         int pixels = count * Math.max(4, Math.min(18, 96 / count));
-        page.open("svg", "class", "timeline", "height", pixels, "preserveAspectRatio", "none",
-                "viewBox", String.format(Locale.ROOT, "0 0 %.3f %d", width, count * PITCH), "role", "img", "aria-label", "timeline of lanes");
+        page.open(
+                "svg",
+                "class",
+                "timeline",
+                "height",
+                pixels,
+                "preserveAspectRatio",
+                "none",
+                "viewBox",
+                String.format(Locale.ROOT, "0 0 %.3f %d", width, count * PITCH),
+                "role",
+                "img",
+                "aria-label",
+                "timeline of lanes");
         pipeline.lanes.forEach(lane -> lane.timeline().ifPresent(timeline -> strip(lane, timeline)));
         page.close();
     }
 
     private void strip(LaneProfile lane, Timeline timeline) {
         page.open("g", "class", "lane", "transform", "translate(0 " + lane.id().number() * PITCH + ")");
-        page.element("title", "", String.join("; ", Stream.concat(
-                        Stream.of("lane " + lane.id().number() + " ran " + Wording.time(lane.busy())), ProfileText.waits(lane.waits()).stream())
-                .toList()));
+        page.element(
+                "title",
+                "",
+                String.join(
+                        "; ",
+                        Stream.concat(
+                                        Stream.of("lane " + lane.id().number() + " ran " + Wording.time(lane.busy())),
+                                        ProfileText.waits(lane.waits()).stream())
+                                .toList()));
         double[] below = new double[timeline.intervals()];
         layer("running", below, timeline::running);
         for (WaitReason reason : timeline.reasons()) {
@@ -87,7 +121,8 @@ final class TimelineHtml {
         for (int from = 0, to = 1; from < below.length; to++) {
             if (to == below.length || bottoms[to] != bottoms[from] || tops[to] != tops[from]) {
                 if (tops[from] > bottoms[from]) {
-                    path.append("M" + from + " " + (STRIP - tops[from]) + "H" + to + "V" + (STRIP - bottoms[from]) + "H" + from + "z");
+                    path.append("M" + from + " " + (STRIP - tops[from]) + "H" + to + "V" + (STRIP - bottoms[from]) + "H"
+                            + from + "z");
                 }
                 from = to;
             }
@@ -99,6 +134,8 @@ final class TimelineHtml {
 
     /** Anything above nothing shows, so that a brief lane can be seen. */
     private static long[] heights(double[] shares) {
-        return Arrays.stream(shares).mapToLong(share -> share <= 0 ? 0 : Math.max(1, Math.round(STRIP * Math.min(1, share)))).toArray();
+        return Arrays.stream(shares)
+                .mapToLong(share -> share <= 0 ? 0 : Math.max(1, Math.round(STRIP * Math.min(1, share))))
+                .toArray();
     }
 }

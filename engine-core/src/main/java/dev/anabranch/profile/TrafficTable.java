@@ -1,10 +1,11 @@
 package dev.anabranch.profile;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** The rows and bytes that each producer of an exchange sent to each consumer. Its text has a line per channel used. */
 public final class TrafficTable {
     private final int consumers;
@@ -36,11 +37,15 @@ public final class TrafficTable {
     }
 
     public long rowsFrom(int producer) {
-        return IntStream.range(0, consumers).mapToLong(consumer -> rows(producer, consumer)).sum();
+        return IntStream.range(0, consumers)
+                .mapToLong(consumer -> rows(producer, consumer))
+                .sum();
     }
 
     public long rowsTo(int consumer) {
-        return IntStream.range(0, producers()).mapToLong(producer -> rows(producer, consumer)).sum();
+        return IntStream.range(0, producers())
+                .mapToLong(producer -> rows(producer, consumer))
+                .sum();
     }
 
     public long totalBytes() {
@@ -69,7 +74,8 @@ public final class TrafficTable {
         StringBuilder text = new StringBuilder("producer  consumer             rows              bytes\n");
         for (int i = 0; i < rows.length; i++) {
             if (rows[i] > 0) {
-                text.append(String.format(Locale.ROOT, "%8d  %8d  %,15d  %,17d", i / consumers, i % consumers, rows[i], bytes[i]))
+                text.append(String.format(
+                                Locale.ROOT, "%8d  %8d  %,15d  %,17d", i / consumers, i % consumers, rows[i], bytes[i]))
                         .append('\n');
             }
         }

@@ -1,7 +1,8 @@
 package dev.anabranch.profile;
 
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
+
 /**
  * Lays out a plan as indented text of 100 columns. Only a node with several inputs indents them, so long chains stay
  * narrow, and a margin that would take most of the line loses its left part.

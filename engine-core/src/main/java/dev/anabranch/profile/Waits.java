@@ -1,13 +1,14 @@
 package dev.anabranch.profile;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.time.Duration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import dev.anabranch.operator.WaitReason;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** How often and how long lanes waited, by reason. Times add up over lanes, so they can exceed the query's own. */
 public final class Waits {
     public static final Waits NONE = new Tally().toWaits();

@@ -1,16 +1,18 @@
 package dev.anabranch.profile;
 
-import java.util.Collections;
+import dev.anabranch.operator.WaitReason;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import dev.anabranch.operator.WaitReason;
+
 /** How figures and reasons read, the same in text, findings and pages. */
 final class Wording {
     /** Times are shown to a tenth of a millisecond. */
     static final Duration LEAST_SHOWN = Duration.ofNanos(50_000);
 
-    private static final java.util.regex.Pattern LINE_BREAKERS = java.util.regex.Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+    private static final java.util.regex.Pattern LINE_BREAKERS =
+            java.util.regex.Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
     private Wording() {}
 

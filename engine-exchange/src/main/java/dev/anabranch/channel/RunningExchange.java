@@ -58,7 +58,8 @@ public final class RunningExchange implements OperatorFactory {
         for (int p = 0; p < producers.size(); p++) {
             AtomicInteger open = new AtomicInteger(consumers.size());
             for (int c = 0; c < consumers.size(); c++) {
-                channels[p][c] = new Channel(p * consumers.size() + c, producers.get(p), consumers.get(c), settings.depth(), open);
+                channels[p][c] = new Channel(
+                        p * consumers.size() + c, producers.get(p), consumers.get(c), settings.depth(), open);
             }
         }
         // Besides its queue, a channel has a packet being filled and one being read.

@@ -1,15 +1,16 @@
 package dev.anabranch.channel;
 
-import java.util.Arrays;
 import dev.anabranch.exchange.Arrival;
-import java.util.concurrent.atomic.AtomicLongArray;
-import org.agrona.BitUtil;
-import java.time.Duration;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.profile.ExchangeProfile;
-import java.util.Map;
 import dev.anabranch.profile.TrafficTable;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.agrona.BitUtil;
+
 /** An exchange's figures for the profile. They hold on to none of its packets or lanes. Thread-safe. */
 public final class Traffic {
     /** Each doubling of a stall's length has this many buckets, so a percentile is at most an eighth too high. */
@@ -105,7 +106,8 @@ public final class Traffic {
         double fullness = Math.min(1, (double) total(FULLNESS) / FULL / (double) Math.max(1, packets));
         String routing = exchange.lanes() == 1 ? "gather" : exchange.routing().toString();
         synchronized (this) {
-            return new ExchangeProfile(routing, keepsOrder(), table, packets, fullness, deadlocks, stallP99(), pagesWritten, pagesRead);
+            return new ExchangeProfile(
+                    routing, keepsOrder(), table, packets, fullness, deadlocks, stallP99(), pagesWritten, pagesRead);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.anabranch.execution;
 
-import dev.anabranch.recording.EngineMonitor;
 import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.recording.EngineMonitor;
 import dev.anabranch.schedule.Scheduler;
 import dev.anabranch.schedule.Threads;
 import dev.anabranch.schedule.Workers;

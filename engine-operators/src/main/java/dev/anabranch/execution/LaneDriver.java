@@ -1,6 +1,5 @@
 package dev.anabranch.execution;
 
-import dev.anabranch.recording.LaneRecorder;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.operator.BatchCheck;
@@ -8,6 +7,7 @@ import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorFactory;
 import dev.anabranch.operator.Step;
 import dev.anabranch.planner.PlanNode;
+import dev.anabranch.recording.LaneRecorder;
 import dev.anabranch.schedule.Lane;
 import dev.anabranch.schedule.Task;
 import dev.anabranch.vector.Batch;
@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +42,14 @@ final class LaneDriver implements Task {
     private @Nullable LaneNode current;
     private volatile boolean dismissed;
 
-    LaneDriver(QueryRun query, Stage stage, NodeRun sink, int sinkInput, int number, int laneCount, LaneRecorder recorder) {
+    LaneDriver(
+            QueryRun query,
+            Stage stage,
+            NodeRun sink,
+            int sinkInput,
+            int number,
+            int laneCount,
+            LaneRecorder recorder) {
         this.recorder = recorder;
         this.query = query;
         this.stage = stage;

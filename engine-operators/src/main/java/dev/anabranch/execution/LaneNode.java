@@ -1,6 +1,5 @@
 package dev.anabranch.execution;
 
-import dev.anabranch.recording.NodeLaneRecorder;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.key.Sieve;
@@ -9,6 +8,7 @@ import dev.anabranch.operator.LaneContext;
 import dev.anabranch.operator.LaneHandle;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
+import dev.anabranch.recording.NodeLaneRecorder;
 import dev.anabranch.vector.Batch;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;

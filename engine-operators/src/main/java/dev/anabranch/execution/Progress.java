@@ -1,6 +1,5 @@
 package dev.anabranch.execution;
 
-import dev.anabranch.profile.NodeProfile;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;

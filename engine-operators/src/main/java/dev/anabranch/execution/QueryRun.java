@@ -1,7 +1,5 @@
 package dev.anabranch.execution;
 
-import dev.anabranch.recording.QueryRecorder;
-import dev.anabranch.profile.QuerySummary;
 import dev.anabranch.channel.ChannelSettings;
 import dev.anabranch.channel.RunningExchange;
 import dev.anabranch.error.ErrorCategory;
@@ -12,12 +10,12 @@ import dev.anabranch.operator.LaneHandle;
 import dev.anabranch.operator.WaitReason;
 import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.planner.PlanNode;
-import dev.anabranch.profile.PipelineProfile;
 import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.profile.QuerySummary;
+import dev.anabranch.recording.QueryRecorder;
 import dev.anabranch.schedule.Lane;
 import dev.anabranch.schedule.LaneGroup;
 import dev.anabranch.schedule.Sleeper;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
@@ -33,7 +31,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -82,7 +79,8 @@ public final class QueryRun {
         this.settings = settings;
         lanes = resources.scheduler().newGroup(settings.weight(), settings.breaksDeadlocks());
         memory = resources.memory().limitedTo(settings.memoryLimit());
-        QueryRecorder.Request request = new QueryRecorder.Request(settings.label(), settings.lanes(), settings.hasTimeline());
+        QueryRecorder.Request request =
+                new QueryRecorder.Request(settings.label(), settings.lanes(), settings.hasTimeline());
         recorder = new QueryRecorder(resources.monitor(), plan, request, lanes, memory, this::progress);
         result = new NodeRun(plan, settings, recorder.root, random, new HashMap<>());
         holdings = new QueryMemory(this, result, running);

@@ -1,6 +1,5 @@
 package dev.anabranch.execution;
 
-import dev.anabranch.recording.NodeLaneRecorder;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.operator.LaneHandle;
@@ -8,9 +7,11 @@ import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
 import dev.anabranch.operator.Wait;
 import dev.anabranch.operator.WaitReason;
+import dev.anabranch.recording.NodeLaneRecorder;
 import dev.anabranch.schedule.Sleeper;
 import dev.anabranch.vector.Batch;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -40,7 +41,8 @@ public final class ResultReader implements LaneHandle {
     private final Consumer<QueryRun> onRelease;
     private final NodeLaneRecorder figures;
     private final Sleeper sleeper = new Sleeper();
-    private final BooleanSupplier mayGoOn = this::mayGoOn;
+    private final AtomicBoolean isWanted = new AtomicBoolean();
+    private final BooleanSupplier mayGoOn = () -> isWanted.get() || mayGoOn();
     private final Wait opening = new Wait() {
         @Override
         public WaitReason reason() {
@@ -93,6 +95,10 @@ public final class ResultReader implements LaneHandle {
         }
         Batch batch = poll();
         while (batch == null && !drained) {
+            if (isWanted.getAndSet(false)) {
+                setAwaited(null);
+                return Batch.of(0);
+            }
             query.await(mayGoOn, sleeper);
             batch = poll();
         }
@@ -119,6 +125,12 @@ public final class ResultReader implements LaneHandle {
             }
         }
         return null;
+    }
+
+    /** Has {@link #next} give an empty batch in place of its current or next wait. */
+    public void endWait() {
+        isWanted.set(true);
+        sleeper.signal();
     }
 
     boolean isDrained() {

@@ -1,9 +1,9 @@
 package dev.anabranch.execution;
 
-import dev.anabranch.recording.LaneRecorder;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.operator.WaitReason;
 import dev.anabranch.planner.PlanNode;
+import dev.anabranch.recording.LaneRecorder;
 import dev.anabranch.schedule.Lane;
 import dev.anabranch.set.UnionAllDefinition;
 import dev.anabranch.source.Blocking;
@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
 /**

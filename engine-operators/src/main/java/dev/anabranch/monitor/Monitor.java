@@ -1,10 +1,11 @@
 package dev.anabranch.monitor;
 
-import java.util.List;
-import java.util.Optional;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.profile.QuerySummary;
 import dev.anabranch.profile.Waits;
+import java.util.List;
+import java.util.Optional;
+
 /** What an engine is doing and has lately done. Each call gives an immutable snapshot, from any thread. */
 public interface Monitor {
     /** The queries that have not ended, oldest first. Those that are queued for admission are among them. */

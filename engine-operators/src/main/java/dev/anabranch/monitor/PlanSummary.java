@@ -1,6 +1,7 @@
 package dev.anabranch.monitor;
 
 import dev.anabranch.profile.QuerySummary;
+
 /**
  * How a prepared plan last ran.
  *

@@ -3,6 +3,7 @@ package dev.anabranch.monitor;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.profile.QuerySummary;
 import java.util.function.Supplier;
+
 /**
  * Told of an engine's queries, on whichever thread moves them on, so it must be thread-safe and quick, and must not wait
  * for a query. What it throws is logged and harms no query. One query's events come in the order of these methods.

@@ -1,9 +1,10 @@
 package dev.anabranch.monitor;
 
-import java.time.Duration;
-import dev.anabranch.profile.LaneId;
-import java.util.List;
 import dev.anabranch.operator.WaitReason;
+import dev.anabranch.profile.LaneId;
+import java.time.Duration;
+import java.util.List;
+
 /**
  * A lane that is not getting on.
  *

@@ -1,24 +1,27 @@
 package dev.anabranch.recording;
 
-import java.util.Arrays;
-import java.util.function.Consumer;
-import java.time.Duration;
 import dev.anabranch.monitor.ExchangeSpill;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.anabranch.monitor.QueryListener;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.profile.QuerySummary;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Tells the host's listeners, Java Flight Recorder and the log of slow queries what queries do. Thread-safe. */
 public final class Announcer {
     private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
     private static final Logger SLOW_QUERIES = LoggerFactory.getLogger("dev.anabranch.SlowQueries");
 
     /** A runtime image may leave the module out. */
-    private static final boolean HAS_FLIGHT_RECORDER =
-            ModuleLayer.boot().findModule("jdk.jfr").filter(Announcer.class.getModule()::canRead).isPresent();
+    private static final boolean HAS_FLIGHT_RECORDER = ModuleLayer.boot()
+            .findModule("jdk.jfr")
+            .filter(Announcer.class.getModule()::canRead)
+            .isPresent();
 
     private final List<QueryListener> listeners;
     private final Duration slow;
@@ -69,7 +72,10 @@ public final class Announcer {
             event.accept(listener);
         } catch (Throwable thrown) {
             // Its message may quote the plan's literals.
-            LOG.warn("the listener {} threw {} at {}", listener.getClass().getName(), thrown.getClass().getName(),
+            LOG.warn(
+                    "the listener {} threw {} at {}",
+                    listener.getClass().getName(),
+                    thrown.getClass().getName(),
                     Arrays.stream(thrown.getStackTrace()).limit(1).toList());
         }
     }

@@ -1,21 +1,21 @@
 package dev.anabranch.recording;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Deque;
-import java.util.List;
-import java.util.function.LongSupplier;
-import java.util.Map;
 import dev.anabranch.monitor.Monitor;
-import java.util.Optional;
 import dev.anabranch.monitor.PlanSummary;
+import dev.anabranch.monitor.WaitingLane;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.profile.QuerySummary;
-import dev.anabranch.spill.SpillSpace;
-import java.util.TreeMap;
-import dev.anabranch.monitor.WaitingLane;
 import dev.anabranch.profile.Waits;
+import dev.anabranch.spill.SpillSpace;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 
 /** One engine's running and recent queries. Views copy a list under its lock and do the rest outside. Thread-safe. */
 public final class EngineMonitor implements Monitor {
@@ -77,12 +77,17 @@ public final class EngineMonitor implements Monitor {
 
     @Override
     public Optional<QueryProfile> profileOf(long queryId) {
-        return running().stream().filter(query -> query.id() == queryId).findAny().map(QueryRecorder::profile);
+        return running().stream()
+                .filter(query -> query.id() == queryId)
+                .findAny()
+                .map(QueryRecorder::profile);
     }
 
     @Override
     public List<WaitingLane> waitingLanes() {
-        return running().stream().flatMap(query -> query.waitingLanes().stream()).toList();
+        return running().stream()
+                .flatMap(query -> query.waitingLanes().stream())
+                .toList();
     }
 
     @Override
@@ -93,7 +98,8 @@ public final class EngineMonitor implements Monitor {
             total.add(waitsOfEnded);
             queries = running();
         }
-        queries.forEach(query -> total.add(query.summarise(OptionalDouble.empty()).waits()));
+        queries.forEach(
+                query -> total.add(query.summarise(OptionalDouble.empty()).waits()));
         return total.toWaits();
     }
 

@@ -83,13 +83,23 @@ final class FlightEvents implements QueryListener {
     static final class End extends QueryEvent {
         String state = "";
         String failure = "";
-        @Timespan long elapsed;
-        @Timespan long busy;
+
+        @Timespan
+        long elapsed;
+
+        @Timespan
+        long busy;
+
         long rows;
         int lanes;
         long cpuWaits;
-        @Timespan long cpuWaitTime;
-        @DataAmount long peakMemory;
+
+        @Timespan
+        long cpuWaitTime;
+
+        @DataAmount
+        long peakMemory;
+
         long spilledPages;
     }
 }

@@ -1,6 +1,7 @@
 package dev.anabranch.recording;
 
 import java.util.concurrent.atomic.LongAdder;
+
 /** An operator's counter, which also keeps what each lane has added. */
 final class LaneCounter extends LongAdder {
     private static final long serialVersionUID = 1;

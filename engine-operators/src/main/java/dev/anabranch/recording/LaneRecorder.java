@@ -1,20 +1,21 @@
 package dev.anabranch.recording;
 
-import java.util.ArrayList;
-import java.time.Duration;
 import dev.anabranch.operator.LaneHandle;
-import dev.anabranch.profile.LaneId;
-import dev.anabranch.profile.LaneProfile;
-import java.util.List;
-import java.util.function.LongSupplier;
-import java.util.Map;
-import dev.anabranch.profile.NodeLane;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.anabranch.operator.Step;
 import dev.anabranch.operator.Wait;
 import dev.anabranch.operator.WaitReason;
+import dev.anabranch.profile.LaneId;
+import dev.anabranch.profile.LaneProfile;
+import dev.anabranch.profile.NodeLane;
 import dev.anabranch.profile.Waits;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One lane's life, as spells of running and of waiting.
  *
@@ -59,7 +60,13 @@ public final class LaneRecorder {
     private @Nullable NodeLaneRecorder waitsIn;
     private @Nullable Wait wait;
 
-    LaneRecorder(LaneId id, NodeRecorder sink, LongSupplier clock, long queryStartNanos, long nowNanos, boolean hasTimeline) {
+    LaneRecorder(
+            LaneId id,
+            NodeRecorder sink,
+            LongSupplier clock,
+            long queryStartNanos,
+            long nowNanos,
+            boolean hasTimeline) {
         this.id = id;
         this.sink = sink;
         this.clock = clock;
@@ -124,7 +131,8 @@ public final class LaneRecorder {
         handle = null;
     }
 
-    private synchronized void change(long nowNanos, @Nullable WaitReason next, @Nullable NodeLaneRecorder node, @Nullable Wait until) {
+    private synchronized void change(
+            long nowNanos, @Nullable WaitReason next, @Nullable NodeLaneRecorder node, @Nullable Wait until) {
         // Threads read the clock a moment before they get here, so their times can come out of order.
         long endNanos = sinceNanos + nanosUntil(nowNanos);
         WaitReason ended = countedReason(endNanos);
@@ -239,7 +247,11 @@ public final class LaneRecorder {
     }
 
     /** A wait that is going on. */
-    record Spell(NodeRecorder node, WaitReason reason, long nanos, @Nullable Wait until) {}
+    record Spell(
+            NodeRecorder node,
+            WaitReason reason,
+            long nanos,
+            @Nullable Wait until) {}
 
     synchronized Optional<Spell> spell(long nowNanos) {
         return Optional.ofNullable(countedReason(nowNanos))

@@ -1,14 +1,15 @@
 package dev.anabranch.recording;
 
-import java.util.concurrent.atomic.AtomicLong;
+import dev.anabranch.operator.WaitReason;
+import dev.anabranch.profile.LaneId;
+import dev.anabranch.profile.NodeLane;
+import dev.anabranch.profile.Waits;
 import java.time.Duration;
 import java.util.HashMap;
-import dev.anabranch.profile.LaneId;
 import java.util.Map;
-import dev.anabranch.profile.NodeLane;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import dev.anabranch.operator.WaitReason;
-import dev.anabranch.profile.Waits;
+
 /** One lane's figures in one node. Only that lane writes them. */
 public final class NodeLaneRecorder {
     final NodeRecorder node;

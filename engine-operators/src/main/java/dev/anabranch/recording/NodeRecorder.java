@@ -1,28 +1,29 @@
 package dev.anabranch.recording;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.anabranch.profile.ExchangeProfile;
-import java.util.HashMap;
-import dev.anabranch.profile.LaneId;
-import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.LongSupplier;
-import java.util.Map;
+import dev.anabranch.channel.Traffic;
 import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.planner.NumberedNode;
+import dev.anabranch.planner.PlanNode;
+import dev.anabranch.profile.ExchangeProfile;
+import dev.anabranch.profile.LaneId;
 import dev.anabranch.profile.NodeLane;
 import dev.anabranch.profile.NodeProfile;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.planner.NumberedNode;
-import java.util.Optional;
-import dev.anabranch.planner.PlanNode;
 import dev.anabranch.spill.SpillAccount;
 import dev.anabranch.spill.SpillObserver;
 import dev.anabranch.spill.SpillSpace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
-import dev.anabranch.channel.Traffic;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One plan node's figures, with the accounts and counters that its operator is given. What these are told on a lane's
  * worker is also put down to that lane. Thread-safe.
@@ -64,7 +65,8 @@ public final class NodeRecorder {
         traffic = exchange;
     }
 
-    @Nullable Traffic traffic() {
+    @Nullable
+    Traffic traffic() {
         return traffic;
     }
 

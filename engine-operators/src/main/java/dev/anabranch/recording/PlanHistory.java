@@ -1,15 +1,15 @@
 package dev.anabranch.recording;
 
+import dev.anabranch.monitor.PlanSummary;
+import dev.anabranch.planner.NumberedNode;
+import dev.anabranch.profile.QuerySummary;
+import java.lang.ref.WeakReference;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.planner.NumberedNode;
 import java.util.Optional;
-import dev.anabranch.monitor.PlanSummary;
-import dev.anabranch.profile.QuerySummary;
-import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
 
 /** The last run of the plans that were started most recently. It keeps no plan, and so no table, alive. Thread-safe. */
 final class PlanHistory {

@@ -1,32 +1,32 @@
 package dev.anabranch.recording;
 
-import java.util.ArrayList;
-import java.time.Duration;
+import dev.anabranch.channel.Traffic;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.monitor.ExchangeSpill;
-import java.util.HashMap;
-import dev.anabranch.schedule.LaneGroup;
+import dev.anabranch.monitor.WaitingLane;
 import dev.anabranch.operator.LaneHandle;
+import dev.anabranch.operator.WaitReason;
+import dev.anabranch.planner.NumberedNode;
 import dev.anabranch.profile.LaneId;
 import dev.anabranch.profile.LaneProfile;
-import java.util.List;
-import java.util.function.LongSupplier;
-import java.util.Map;
-import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.profile.NodeLane;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.planner.NumberedNode;
-import java.util.Optional;
 import dev.anabranch.profile.PipelineProfile;
-import dev.anabranch.error.QueryException;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.profile.QuerySummary;
-import java.util.function.Supplier;
-import dev.anabranch.channel.Traffic;
-import dev.anabranch.operator.WaitReason;
-import dev.anabranch.monitor.WaitingLane;
 import dev.anabranch.profile.Waits;
+import dev.anabranch.schedule.LaneGroup;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One query's figures, from its start until its {@code Query} is dropped. Thread-safe. */
 public final class QueryRecorder {
@@ -117,7 +117,8 @@ public final class QueryRecorder {
         long now = clock.getAsLong();
         List<LaneRecorder> lanes = new ArrayList<>(laneCount);
         for (int i = 0; i < laneCount; i++) {
-            lanes.add(new LaneRecorder(new LaneId(sink.plan.id(), input, i), sink, clock, startNanos, now, hasTimeline));
+            lanes.add(
+                    new LaneRecorder(new LaneId(sink.plan.id(), input, i), sink, clock, startNanos, now, hasTimeline));
         }
         pipelines.add(lanes);
         return lanes;
@@ -135,7 +136,10 @@ public final class QueryRecorder {
     /** Records the query's one failure. A message may hold values, so only its kind is kept. */
     public synchronized void stopped(Throwable cause, boolean isCancel) {
         state = isCancel ? QueryProfile.State.CANCELLED : QueryProfile.State.FAILED;
-        failure = Optional.of(cause instanceof QueryException ours ? ours.category().name() : cause.getClass().getName());
+        failure = Optional.of(
+                cause instanceof QueryException ours
+                        ? ours.category().name()
+                        : cause.getClass().getName());
     }
 
     /** Fixes the query's totals, moves it among the recent ones, and announces its end. */
@@ -237,7 +241,9 @@ public final class QueryRecorder {
         if (spell.reason() == WaitReason.READER) {
             awaited.add(LaneId.READER);
         } else if (spell.until() != null) {
-            spell.until().forEachAwaited(handle -> Optional.ofNullable(ids.get(handle)).ifPresent(awaited::add));
+            spell.until()
+                    .forEachAwaited(
+                            handle -> Optional.ofNullable(ids.get(handle)).ifPresent(awaited::add));
         }
         NodeRecorder node = spell.node();
         Traffic traffic = node.traffic();

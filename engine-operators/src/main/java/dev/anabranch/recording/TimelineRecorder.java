@@ -1,13 +1,14 @@
 package dev.anabranch.recording;
 
-import java.util.Arrays;
+import dev.anabranch.operator.WaitReason;
+import dev.anabranch.profile.Timeline;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.anabranch.profile.Timeline;
-import dev.anabranch.operator.WaitReason;
+
 /**
  * One lane's timeline in bounded memory: a fixed number of intervals, which are merged in pairs whenever the query
  * outlasts them. That takes 1 KiB for running and for each reason that the lane waits for. For one thread at a time.

@@ -1,6 +1,5 @@
 package dev.anabranch.exchanges;
 
-import dev.anabranch.profile.ExchangeProfile;
 import static dev.anabranch.exchanges.KeyedRows.BY_KEY;
 import static dev.anabranch.exchanges.KeyedRows.ON_KEY;
 import static dev.anabranch.exchanges.KeyedRows.SCHEMA;
@@ -23,6 +22,7 @@ import dev.anabranch.operator.LaneContext;
 import dev.anabranch.operator.Need;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
+import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.support.CheckedEngine;
 import dev.anabranch.support.GeneratedSource;

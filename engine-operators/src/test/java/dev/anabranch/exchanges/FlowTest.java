@@ -1,6 +1,5 @@
 package dev.anabranch.exchanges;
 
-import dev.anabranch.profile.ExchangeProfile;
 import static dev.anabranch.exchanges.KeyedRows.BY_KEY;
 import static dev.anabranch.exchanges.KeyedRows.TIGHT;
 import static dev.anabranch.exchanges.KeyedRows.ascending;
@@ -20,6 +19,7 @@ import dev.anabranch.function.Aggregates;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
 import dev.anabranch.operator.WaitReason;
+import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.source.ScanRequest;
 import dev.anabranch.source.Split;
 import dev.anabranch.source.SplitReader;
@@ -252,7 +252,8 @@ class FlowTest {
         assertThat(column(result.rows(), 0))
                 .isEqualTo(upTo(100).stream().map(k -> 99 - k).toList());
         assertThat(exchangeOf(result.profile()).rowsPerLane()).hasSize(4).allMatch(rows -> rows > 0);
-        assertThat(exchangeOf(result.profile()).exchange().orElseThrow().packets()).isGreaterThanOrEqualTo(16);
+        assertThat(exchangeOf(result.profile()).exchange().orElseThrow().packets())
+                .isGreaterThanOrEqualTo(16);
     }
 
     @Test

@@ -1,8 +1,8 @@
 package dev.anabranch.exchanges;
 
-import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.Engine;
 import dev.anabranch.Query;
+import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.support.CheckedEngine;
 import java.util.List;
 import java.util.concurrent.Semaphore;

@@ -1,10 +1,9 @@
 package dev.anabranch.exchanges;
 
-import dev.anabranch.profile.ExchangeProfile;
-import java.util.function.ToLongFunction;
 import dev.anabranch.JoinKeys;
 import dev.anabranch.Plan;
 import dev.anabranch.QueryOptions;
+import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.profile.NodeProfile;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.support.GeneratedSource;
@@ -14,6 +13,7 @@ import dev.anabranch.type.SortKey;
 import dev.anabranch.type.Type;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 
 /** Tables of a key {@code k} and the row's number {@code v}, and what exchange tests share about them. */

@@ -1,6 +1,5 @@
 package dev.anabranch.bench.exchange;
 
-import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.Engine;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
@@ -11,6 +10,7 @@ import dev.anabranch.bench.peer.Answers;
 import dev.anabranch.bench.peer.DuckDb;
 import dev.anabranch.bench.skew.ForcedShapes;
 import dev.anabranch.bench.skew.SkewData;
+import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.vector.Row;
 import java.io.PrintStream;
@@ -57,7 +57,10 @@ record SpillCost(double ratio, double stallP99Micros) {
                     () -> answers.add(workload.run(engine, roomy)));
             List<QueryProfile> timed = profiles.subList(profiles.size() - ROUNDS, profiles.size());
             double p99 = median(
-                    timed, profile -> figures(profile, exchange -> exchange.stallP99().toNanos() / 1000).max().orElseThrow());
+                    timed,
+                    profile -> figures(profile, exchange -> exchange.stallP99().toNanos() / 1000)
+                            .max()
+                            .orElseThrow());
             out.printf(
                     Locale.ROOT,
                     "%-16s %12.1f %12.1f %12.1f %10.0f %10.0f %14.0f%n",
@@ -66,7 +69,10 @@ record SpillCost(double ratio, double stallP99Micros) {
                     millis[1],
                     millis[2],
                     median(timed, QueryProfile::spilledPages),
-                    median(timed, profile -> figures(profile, ExchangeProfile::deadlocks).sum()),
+                    median(
+                            timed,
+                            profile ->
+                                    figures(profile, ExchangeProfile::deadlocks).sum()),
                     p99);
             ratio = Math.max(ratio, millis[0] / millis[2]);
             stall = Math.max(stall, p99);

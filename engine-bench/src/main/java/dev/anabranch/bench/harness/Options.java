@@ -1,10 +1,10 @@
 package dev.anabranch.bench.harness;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import dev.anabranch.Engine;
 import dev.anabranch.QueryOptions;
 import dev.anabranch.error.Limits;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.anabranch.bench.simulate;
 
-import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.Engine;
 import dev.anabranch.Plan;
 import dev.anabranch.Query;
@@ -14,6 +13,7 @@ import dev.anabranch.bench.random.RandomTable;
 import dev.anabranch.bench.simulate.Verdict.Kind;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
+import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.source.ScanRequest;
 import dev.anabranch.source.Split;
@@ -104,8 +104,7 @@ final class SimulatedRun {
         if (surroundings.hazards().openHandles() != 0) {
             fail(Kind.LEAK, surroundings.hazards().openHandles() + " readers or spill files are left open");
         }
-        boolean spilled =
-                profile.summary().worktablePages() > 0;
+        boolean spilled = profile.summary().worktablePages() > 0;
         return new Verdict(kind, spilled, kind.isClean() ? "" : problem + "\n" + profile);
     }
 

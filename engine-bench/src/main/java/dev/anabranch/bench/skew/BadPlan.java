@@ -1,15 +1,16 @@
 package dev.anabranch.bench.skew;
 
-import dev.anabranch.exchange.Exchange;
-import java.util.List;
-import dev.anabranch.Plan;
-import dev.anabranch.type.SortKey;
-import dev.anabranch.bench.harness.Workload;
 import static dev.anabranch.JoinKeys.on;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.function.Aggregates.count;
 import static dev.anabranch.function.Aggregates.sum;
 import static dev.anabranch.type.SortKey.asc;
+
+import dev.anabranch.Plan;
+import dev.anabranch.bench.harness.Workload;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.type.SortKey;
+import java.util.List;
 
 /**
  * A query of the skew suite in a shape, forced by hand, that parallel optimisers are known to choose.

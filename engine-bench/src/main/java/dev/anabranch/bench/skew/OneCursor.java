@@ -1,14 +1,15 @@
 package dev.anabranch.bench.skew;
 
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.SplitReader;
+import dev.anabranch.source.TableSource;
+import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.anabranch.source.ScanRequest;
-import dev.anabranch.type.Schema;
-import dev.anabranch.source.Split;
-import dev.anabranch.source.SplitReader;
-import dev.anabranch.source.TableSource;
+
 /** A table as a host with only a cursor would offer it: in one split, and of unknown size. */
 record OneCursor(TableSource table) implements TableSource {
     @Override
