@@ -2,6 +2,7 @@ package dev.anabranch.bench;
 
 import dev.anabranch.bench.differential.Differential;
 import dev.anabranch.bench.exchange.ExchangeComparison;
+import dev.anabranch.bench.features.FeatureComparison;
 import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.mixed.MixedComparison;
 import dev.anabranch.bench.simulate.Simulation;
@@ -18,6 +19,7 @@ public final class Main {
               compare tpch            the 22 TPC-H queries as plans, beside DuckDB
               compare skew            workloads with skewed keys, beside DuckDB
               compare exchange        exchanges alone
+              compare features        each operator, type, function and interface, beside DuckDB
               compare mixed           short queries beside long ones, and the time to cancel
               simulate --runs N       random plans under seeded schedules and faults
               differential --runs N   random plans and data against DuckDB
@@ -50,6 +52,7 @@ public final class Main {
             case "simulate" -> new Simulation(options, out).run();
             case "compare exchange" -> ExchangeComparison.run(options, out);
             case "compare mixed" -> MixedComparison.run(options, out);
+            case "compare features" -> FeatureComparison.run(options, out);
             case "compare tpch" -> Comparisons.tpch(options, out);
             case "compare skew" -> Comparisons.skew(options, out);
             case "differential" -> new Differential(options, out).run();

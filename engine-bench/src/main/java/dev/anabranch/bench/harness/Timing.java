@@ -48,11 +48,16 @@ public final class Timing {
 
     /** Runs something until the JIT compiler, which competes for the same cores, has all but finished with it. */
     public static void warmUp(Contestant contestant) throws Exception {
+        warmUp(contestant, SPELL);
+    }
+
+    /** The same, judging the compiler over spells of this length. */
+    public static void warmUp(Contestant contestant, Duration length) throws Exception {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         for (int spell = 0; spell < MOST_SPELLS; spell++) {
             long compiledBefore = compiler.getTotalCompilationTime();
-            repeat(contestant, SPELL);
-            if (compiler.getTotalCompilationTime() - compiledBefore < QUIET_SHARE * (double) SPELL.toMillis()) {
+            repeat(contestant, length);
+            if (compiler.getTotalCompilationTime() - compiledBefore < QUIET_SHARE * (double) length.toMillis()) {
                 return;
             }
         }

@@ -13,17 +13,18 @@ import java.util.Arrays;
 import java.util.List;
 
 /** A host's index on a table of distinct, rising BIGINT keys and one BIGINT value, found by binary search. */
-final class SortedIndex implements TableIndex {
+public final class SortedIndex implements TableIndex {
     private final Schema schema;
     private final long[] keys;
     private final long[] values;
 
-    SortedIndex(MemoryTable table) {
-        schema = table.schema();
+    /** Indexes the first column, and keeps the second. */
+    public SortedIndex(MemoryTable table) {
+        schema = Schema.of(table.schema().columns().subList(0, 2));
         keys = new long[(int) table.rowCount().orElseThrow()];
         values = new long[keys.length];
         int at = 0;
-        for (Split split : table.splits(new ScanRequest(schema, schema, List.of(), keys.length))) {
+        for (Split split : table.splits(new ScanRequest(table.schema(), schema, List.of(), keys.length))) {
             try (SplitReader reader = split.open()) {
                 for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
                     batch.column(0).readLongs(null, 0, batch.rowCount(), keys, at);
