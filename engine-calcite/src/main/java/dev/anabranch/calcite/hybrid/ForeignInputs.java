@@ -1,0 +1,80 @@
+package dev.anabranch.calcite.hybrid;
+
+import dev.anabranch.calcite.translate.CalciteFunctions;
+import java.util.ArrayList;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.schema.FilterableTable;
+import java.util.IdentityHashMap;
+import org.apache.calcite.util.ImmutableBitSet;
+import java.util.List;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.jspecify.annotations.Nullable;
+import dev.anabranch.calcite.translate.PlanTranslator;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.schema.ProjectableFilterableTable;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.rel.core.TableScan;
+/**
+ * Finds where a planned tree reads what only Calcite can, and gives each such input the columns to pick and, if it can
+ * use one, the filter to apply. Calcite's own rules then push those into the table.
+ */
+final class ForeignInputs {
+    private final CalciteFunctions functions;
+    private final IdentityHashMap<RelNode, RelNode> rewritten = new IdentityHashMap<>();
+    private final List<Foreign> found = new ArrayList<>();
+
+    ForeignInputs(CalciteFunctions functions) {
+        this.functions = functions;
+    }
+
+    /** The leaves that {@link #rewrite} has made. */
+    List<Foreign> found() {
+        return found;
+    }
+
+    RelNode rewrite(RelNode node) {
+        RelNode result = rewritten.get(node);
+        if (result == null) {
+            Project project = node instanceof Project top ? top : null;
+            RelNode below = project == null ? node : project.getInput();
+            Filter filter = below instanceof Filter middle ? middle : null;
+            RelNode leaf = filter == null ? below : filter.getInput();
+            if (leaf instanceof Foreign || (leaf instanceof TableScan && PlanTranslator.sourceOf(leaf) == null)) {
+                result = split(project, filter, leaf instanceof Foreign foreign ? foreign.tree() : leaf);
+            } else {
+                result = Trees.withInputs(node, this::rewrite);
+            }
+            rewritten.put(node, result);
+        }
+        return result;
+    }
+
+    private RelNode split(@Nullable Project project, @Nullable Filter filter, RelNode table) {
+        RexNode kept = filter == null ? null : filter.getCondition();
+        RelNode input = table;
+        if (filter != null && (usesFilters(table) || !PlanTranslator.isComputable(filter, functions))) {
+            input = LogicalFilter.create(table, filter.getCondition());
+            kept = null;
+        }
+        ImmutableBitSet used = project == null
+                ? ImmutableBitSet.range(table.getRowType().getFieldCount())
+                : RelOptUtil.InputFinder.bits(project.getProjects(), kept);
+        Foreign leaf = new Foreign(Trees.pick(input, used));
+        found.add(leaf);
+        RelNode rest = kept == null ? leaf : LogicalFilter.create(leaf, Trees.afterPicking(kept, used));
+        return project == null ? rest : Trees.afterPicking(project, rest, used);
+    }
+
+    private static boolean usesFilters(RelNode table) {
+        if (!(table instanceof LogicalTableScan scan)) {
+            return true;
+        }
+        Table host = scan.getTable().unwrap(Table.class);
+        return host instanceof FilterableTable || host instanceof ProjectableFilterableTable;
+    }
+}

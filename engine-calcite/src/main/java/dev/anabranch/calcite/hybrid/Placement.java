@@ -1,0 +1,225 @@
+package dev.anabranch.calcite.hybrid;
+
+import org.apache.calcite.config.CalciteConnectionConfig;
+import dev.anabranch.calcite.translate.CalciteFunctions;
+import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.rel.core.Filter;
+import java.util.function.Function;
+import org.apache.calcite.plan.hep.HepProgram;
+import java.util.IdentityHashMap;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.rel.core.Join;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import dev.anabranch.calcite.translate.PlanTranslator;
+import org.apache.calcite.tools.Programs;
+import org.apache.calcite.rel.core.Project;
+import dev.anabranch.error.QueryException;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.sql2rel.RelDecorrelator;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.sql2rel.RelFieldTrimmer;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.rel.core.TableModify;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.sql2rel.TopDownGeneralDecorrelator;
+/**
+ * Decides what of a statement runs on the engine. It tries three things, in turn:
+ *
+ * <ol>
+ *   <li>the whole query;
+ *   <li>all but the top, such as an {@code INSERT} or a select list with a user's function;
+ *   <li>each region of nodes that the engine has, once Calcite has removed sub-queries and pushed filters down.
+ * </ol>
+ */
+public final class Placement {
+    private static final Logger LOG = LoggerFactory.getLogger(Placement.class);
+
+    private static final HepProgram PUSH_FILTERS = HepProgram.builder()
+            .addRuleCollection(List.of(
+                    CoreRules.FILTER_INTO_JOIN,
+                    CoreRules.JOIN_CONDITION_PUSH,
+                    CoreRules.FILTER_MERGE,
+                    CoreRules.FILTER_PROJECT_TRANSPOSE,
+                    CoreRules.FILTER_AGGREGATE_TRANSPOSE,
+                    CoreRules.FILTER_SET_OP_TRANSPOSE))
+            .build();
+
+    private final CalciteConnectionConfig config;
+    private final Function<DataContext, Execution> executions;
+    private final CalciteFunctions functions;
+    private final Adapters adapters = new Adapters();
+    private final IdentityHashMap<RelNode, Boolean> isOurs = new IdentityHashMap<>();
+    private final IdentityHashMap<RelNode, RelNode> kept = new IdentityHashMap<>();
+
+    public Placement(RexBuilder rex, CalciteConnectionConfig config, Function<DataContext, Execution> executions) {
+        this.config = config;
+        this.executions = executions;
+        functions = new CalciteFunctions(rex, config.conformance());
+    }
+
+    /** The statement with an {@link EngineRel} for each fragment, or nothing if all of it is better left to Calcite. */
+    public Optional<RelRoot> place(RelRoot root) {
+        // Calcite finds the rows to change by comparing them with a table's own objects.
+        if (adapters.runsAllOf(root.rel) || (root.rel instanceof TableModify change && !change.isInsert())) {
+            return Optional.empty();
+        }
+        Fragment whole = root.rel instanceof TableModify ? null : tryFragment(adapters.hide(root.project()));
+        if (whole != null) {
+            return Optional.of(whole)
+                    .filter(fragment -> fragment.inputs().isEmpty() || Trees.anyNode(fragment.tree(), Placement::computes))
+                    .map(fragment -> RelRoot.of(nodeFor(fragment, RelCollations.EMPTY, 1), root.validatedRowType, root.kind));
+        }
+        RelNode placed = belowTop(root.rel);
+        placed = placed != null ? placed : placeRegions(normalize(root.rel));
+        return Trees.anyNode(placed, EngineRel.class::isInstance) ? Optional.of(root.withRel(placed)) : Optional.empty();
+    }
+
+    private static boolean computes(RelNode node) {
+        return !(node instanceof Foreign)
+                && !(node instanceof Project project && project.isMapping())
+                && !(node instanceof Sort sort && sort.getCollation().getFieldCollations().isEmpty());
+    }
+
+    private @Nullable Fragment tryFragment(RelNode tree) {
+        try {
+            return new Fragment(tree, functions);
+        } catch (QueryException e) {
+            LOG.debug("a {} stays with Calcite: {}", tree.getRelTypeName(), e.getMessage());
+            return null;
+        }
+    }
+
+    private EngineRel nodeFor(Fragment fragment, RelCollation order, double rowCount) {
+        RelTraitSet traits = fragment.tree().getCluster().traitSetOf(EnumerableConvention.INSTANCE).replace(order);
+        return new EngineRel(traits, fragment, executions, rowCount, fragment.inputs());
+    }
+
+    /** A part of a statement on the engine, if that runs it and it is worth the passing of rows. */
+    private @Nullable RelNode tryPart(RelNode tree) {
+        boolean isWorthIt = Trees.anyNode(tree, node -> PlanTranslator.sourceOf(node) != null)
+                || (Trees.anyNode(tree, node -> node instanceof TableScan || node instanceof Foreign)
+                        && Trees.anyNode(tree, Placement::isHeavy));
+        Fragment fragment = isWorthIt && !Trees.isCrossJoin(tree) ? tryFragment(tree) : null;
+        if (fragment == null) {
+            return null;
+        }
+        Double rowCount = tree.getCluster().getMetadataQuery().getRowCount(tree);
+        return nodeFor(fragment, orderOf(tree), Objects.requireNonNullElse(rowCount, 1.0));
+    }
+
+    private static boolean isHeavy(RelNode node) {
+        return node instanceof Join
+                || node instanceof org.apache.calcite.rel.core.Aggregate
+                || (node instanceof Sort sort && !sort.getCollation().getFieldCollations().isEmpty())
+                || (node instanceof SetOp set && !(set.all && set.kind == SqlKind.UNION))
+                || (node instanceof Project project && project.containsOver())
+                || !Trees.subQueriesOf(node).isEmpty();
+    }
+
+    private static RelCollation orderOf(RelNode tree) {
+        if (tree instanceof Project project && !project.containsOver()) {
+            RelCollation below = orderOf(project.getInput());
+            RelCollation mapped = RexUtil.apply(RelOptUtil.permutationIgnoreCast(project.getProjects(), project.getInput().getRowType()), below);
+            return mapped.getKeys().size() == below.getKeys().size() ? mapped : RelCollations.EMPTY;
+        }
+        return tree instanceof Sort sort ? sort.getCollation() : RelCollations.EMPTY;
+    }
+
+    private @Nullable RelNode belowTop(RelNode top) {
+        boolean isPlain = top instanceof TableModify
+                || top instanceof Project
+                || top instanceof Sort
+                || top instanceof org.apache.calcite.rel.core.Aggregate;
+        if (!isPlain || !Trees.subQueriesOf(top).isEmpty() || adapters.runsAllOf(top)) {
+            return null;
+        }
+        RelNode input = top.getInput(0);
+        if (top instanceof Project project) {
+            ImmutableBitSet used = RelOptUtil.InputFinder.bits(project.getProjects(), null);
+            RelNode part = tryPart(adapters.hide(Trees.pick(input, used)));
+            if (part != null) {
+                return Trees.afterPicking(project, part, used);
+            }
+        } else {
+            RelNode part = tryPart(adapters.hide(input));
+            if (part != null) {
+                return top.copy(top.getTraitSet(), List.of(part));
+            }
+        }
+        // Below a sort or a grouping that the engine has, the regions do better.
+        RelNode deeper = top instanceof Project || !isOurs(top) ? belowTop(input) : null;
+        return deeper == null ? null : top.copy(top.getTraitSet(), List.of(deeper));
+    }
+
+    /** The first steps of Calcite's own program, and the pushing of filters that its planner would do later. */
+    private RelNode normalize(RelNode tree) {
+        RelOptPlanner planner = tree.getCluster().getPlanner();
+        RelBuilder builder = RelFactories.LOGICAL_BUILDER.create(tree.getCluster(), null);
+        RelNode plain = Programs.subQuery(DefaultRelMetadataProvider.INSTANCE)
+                .run(planner, tree, tree.getTraitSet(), List.of(), List.of());
+        if (config.forceDecorrelate()) {
+            plain = config.topDownGeneralDecorrelationEnabled()
+                    ? TopDownGeneralDecorrelator.decorrelateQuery(plain, builder)
+                    : RelDecorrelator.decorrelateQuery(plain, builder);
+        }
+        plain = Programs.of(PUSH_FILTERS, true, DefaultRelMetadataProvider.INSTANCE)
+                .run(planner, plain, plain.getTraitSet(), List.of(), List.of());
+        return new RelFieldTrimmer(null, builder).trim(plain);
+    }
+
+    private RelNode placeRegions(RelNode node) {
+        RelNode part = isOurs(node) ? tryPart(region(node)) : null;
+        return part != null ? part : keep(node);
+    }
+
+    private RelNode region(RelNode node) {
+        if (isOurs(node)) {
+            return Trees.withInputs(node, this::region);
+        }
+        return node instanceof TableScan ? node : new Foreign(keep(node));
+    }
+
+    private RelNode keep(RelNode node) {
+        RelNode result = kept.get(node);
+        if (result == null) {
+            result = Trees.withInputs(node, this::placeRegions);
+            kept.put(node, result);
+        }
+        return result;
+    }
+
+    /** Whether the engine can run this one node, given its inputs. */
+    private boolean isOurs(RelNode node) {
+        return isOurs.computeIfAbsent(node, any -> {
+            if (node instanceof TableScan) {
+                return PlanTranslator.sourceOf(node) != null;
+            } else if (adapters.runsAllOf(node) || Trees.isCorrelated(node) || node instanceof Correlate) {
+                return false;
+            }
+            Fragment alone = tryFragment(Trees.withInputs(node, Foreign::new));
+            return alone != null
+                    && (!(node instanceof Filter filter)
+                            || PlanTranslator.isComputable(filter, functions));
+        });
+    }
+}

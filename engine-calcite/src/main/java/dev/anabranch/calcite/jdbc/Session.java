@@ -1,0 +1,89 @@
+package dev.anabranch.calcite.jdbc;
+
+import org.apache.calcite.avatica.Meta;
+import java.util.Objects;
+import org.agrona.CloseHelper;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.calcite.avatica.AvaticaStatement;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.calcite.DataContext;
+import dev.anabranch.Engine;
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.calcite.hybrid.Execution;
+import java.util.Map;
+import org.apache.calcite.avatica.NoSuchStatementException;
+import org.jspecify.annotations.Nullable;
+import dev.anabranch.error.QueryException;
+import java.sql.SQLException;
+/** One connection's engine, and the executions of its statements. */
+final class Session {
+    /** Calcite gives each statement a flag, which is all of the statement that reaches the code that runs. */
+    private final Map<AtomicBoolean, Execution> executions = new ConcurrentHashMap<>();
+
+    private final Map<AvaticaStatement, AtomicBoolean> flags = new ConcurrentHashMap<>();
+    private @Nullable Engine engine;
+    private @Nullable Meta meta;
+private boolean isClosed;
+
+    Session(@Nullable Engine hostEngine) {
+        engine = hostEngine;
+    }
+
+    /** What runs the connection's statements, which Calcite makes along with the connection. */
+    Meta meta() {
+        return Objects.requireNonNull(meta);
+    }
+
+    void setMeta(Meta made) {
+        meta = made;
+    }
+
+    synchronized Engine engine() {
+        if (isClosed) {
+            throw new QueryException(ErrorCategory.CANCELLED, "the connection was closed");
+        } else if (engine == null) {
+            engine = SharedEngine.use(this);
+        }
+        return engine;
+    }
+
+    /** Calcite's own uses of a statement, such as for a view's macro, may have no flag. */
+    Execution executionOf(DataContext context) {
+        AtomicBoolean flag = DataContext.Variable.CANCEL_FLAG.get(context);
+        return flag == null ? new Execution(this::engine, new AtomicBoolean()) : executionOf(flag);
+    }
+
+    Execution executionOf(AvaticaStatement statement) throws SQLException {
+        try {
+            AtomicBoolean flag = statement.connection.getCancelFlag(statement.handle);
+            flags.put(statement, flag);
+            return executionOf(flag);
+        } catch (NoSuchStatementException e) {
+            throw new SQLException("Statement closed", e);
+        }
+    }
+
+    private Execution executionOf(AtomicBoolean flag) {
+        return executions.computeIfAbsent(flag, any -> new Execution(this::engine, flag));
+    }
+
+    void closed(AvaticaStatement statement) {
+        AtomicBoolean flag = flags.remove(statement);
+        Execution execution = flag == null ? null : executions.remove(flag);
+        if (execution != null) {
+            execution.end();
+        }
+    }
+
+    void close() {
+        synchronized (this) {
+            isClosed = true;
+        }
+        try {
+            executions.values().forEach(Execution::cancel);
+            CloseHelper.closeAll(executions.values().stream().<AutoCloseable>map(each -> each::end).toList());
+        } finally {
+            SharedEngine.release(this);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dev.anabranch.calcite.jdbc;
+
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.AvaticaConnection;
+import org.apache.calcite.avatica.AvaticaFactory;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.config.CalciteConnectionConfigImpl;
+import org.apache.calcite.config.CalciteConnectionProperty;
+import org.apache.calcite.jdbc.CalcitePrepare;
+import dev.anabranch.Engine;
+import org.apache.calcite.avatica.Handler;
+import org.apache.calcite.avatica.HandlerImpl;
+import org.jspecify.annotations.Nullable;
+import java.util.Properties;
+import java.sql.SQLException;
+/** Calcite's driver for one connection, with that connection's session in each of its hooks. */
+public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
+    public static final String PREFIX = "jdbc:anabranch:";
+
+    private static final String TYPE_SYSTEM = "dev.anabranch.calcite.AnabranchTypeSystem#INSTANCE";
+
+    /** Set after Calcite's constructor has made the hooks, which therefore read it only when they are called. */
+    private final Session session;
+
+    private SessionDriver(Session session) {
+        this.session = session;
+    }
+
+    /** @param properties all of them, with those of the URL */
+    public static CalciteConnection connect(String url, Properties properties, @Nullable Engine hostEngine) throws SQLException {
+        Properties all = (Properties) properties.clone();
+        if (all.stringPropertyNames().stream()
+                        .noneMatch(name -> CalciteConnectionProperty.TYPE_SYSTEM.name().equalsIgnoreCase(name)
+                                || CalciteConnectionProperty.TYPE_SYSTEM.camelName().equalsIgnoreCase(name))) {
+            all.setProperty(CalciteConnectionProperty.TYPE_SYSTEM.camelName(), TYPE_SYSTEM);
+        }
+        SessionDriver driver = new SessionDriver(new Session(hostEngine));
+        try {
+            AvaticaConnection connection = driver.factory.newConnection(driver, driver.factory, url, all);
+            driver.handler.onConnectionInit(connection);
+            return ConnectionProxy.of((CalciteConnection) connection, driver.session);
+        } catch (SQLException | RuntimeException e) {
+            driver.session.close();
+            throw new SQLException("cannot connect: " + e.getMessage(), "08001", e);
+        }
+    }
+
+    @Override
+    protected String getConnectStringPrefix() {
+        return PREFIX;
+    }
+
+    @Override
+    public CalcitePrepare createPrepare() {
+        return new EnginePrepare(session);
+    }
+
+    @Override
+    public Meta createMeta(AvaticaConnection connection) {
+        session.setMeta(super.createMeta(connection));
+        return session.meta();
+    }
+
+    @Override
+    protected AvaticaFactory createFactory() {
+        return new ResultFactory(super.createFactory(), () -> session);
+    }
+
+    @Override
+    protected Handler createHandler() {
+        Handler stock = super.createHandler();
+        return new HandlerImpl() {
+            @Override
+            public void onConnectionInit(AvaticaConnection connection) throws SQLException {
+                stock.onConnectionInit(connection);
+            }
+
+            @Override
+            public void onConnectionClose(AvaticaConnection connection) {
+                session.close();
+            }
+
+            @Override
+            public void onStatementClose(AvaticaStatement statement) {
+                session.closed(statement);
+            }
+        };
+    }
+}

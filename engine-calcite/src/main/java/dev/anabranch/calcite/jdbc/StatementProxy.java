@@ -1,0 +1,71 @@
+package dev.anabranch.calcite.jdbc;
+
+import dev.anabranch.calcite.AnabranchStatement;
+import org.apache.calcite.avatica.AvaticaStatement;
+import java.sql.Connection;
+import dev.anabranch.calcite.hybrid.Execution;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.sql.PreparedStatement;
+import dev.anabranch.QueryOptions;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.function.UnaryOperator;
+/** A statement, which begins an {@link Execution} each time that it is executed. */
+final class StatementProxy extends JdbcProxy {
+    private final AvaticaStatement statement;
+    private final Connection connection;
+    private final Execution execution;
+
+    private StatementProxy(AvaticaStatement statement, Connection connection, Execution execution) {
+        super(statement);
+        this.statement = statement;
+        this.connection = connection;
+        this.execution = execution;
+    }
+
+    static Statement of(AvaticaStatement statement, Connection connection, Execution execution) {
+        Class<? extends Statement> kind = statement instanceof PreparedStatement ? PreparedStatement.class : Statement.class;
+        return new StatementProxy(statement, connection, execution)
+                .proxy(kind, AnabranchStatement.class);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The parameter of setOptions.
+    @Nullable
+    Object call(Object proxy, Method method, Object[] arguments) throws Throwable {
+        switch (method.getName()) {
+            case "getConnection" -> {
+                return connection;
+            }
+            case "profiles" -> {
+                return execution.profiles();
+            }
+            case "setOptions" -> execution.setOptions(Objects.requireNonNull((UnaryOperator<QueryOptions>) arguments[0]));
+            case "cancel" -> {
+                // Calcite's own waits for a lock that a prepared update holds while it runs.
+                execution.cancel();
+                return statement.isClosed() ? pass(method, arguments) : null;
+            }
+            default -> {
+                return method.getName().startsWith("execute") ? execute(method, arguments) : pass(method, arguments);
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Object execute(Method method, Object[] arguments) throws Throwable {
+        execution.begin(statement.getQueryTimeout());
+        boolean isBeingRead = false;
+        try {
+            Object result = pass(method, arguments);
+            isBeingRead = result instanceof ResultSet || Boolean.TRUE.equals(result);
+            return result;
+        } finally {
+            if (!isBeingRead) {
+                execution.end();
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package dev.anabranch.calcite.translate;
+
+import java.util.Objects;
+import java.util.Optional;
+import java.math.BigDecimal;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.DataContexts;
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.expression.Expression;
+import dev.anabranch.expression.Expressions;
+import java.util.function.Function;
+import java.util.HashMap;
+import dev.anabranch.expression.Literal;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.anabranch.error.QueryException;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import java.util.Set;
+import org.apache.calcite.runtime.SqlFunctions;
+import dev.anabranch.source.TableSource;
+import dev.anabranch.type.Type;
+/**
+ * What a translation knows of the execution that it is for. Without one it gives a plan that has parameters and serves
+ * any execution, unless it {@linkplain #wasExecutionMissed missed} something; with one, parameters become literals.
+ */
+public final class Bindings {
+    private final CalciteFunctions functions;
+    private final @Nullable DataContext execution;
+    private final Function<RelNode, @Nullable TableSource> inputs;
+    private final Map<String, Codec> parameters = new HashMap<>();
+    private boolean wasExecutionMissed;
+
+    /** @param inputs the source for a node that Calcite runs, and null for any other */
+    public Bindings(
+            CalciteFunctions functions,
+            @Nullable DataContext execution,
+            Function<RelNode, @Nullable TableSource> inputs) {
+        this.functions = functions;
+        this.execution = execution;
+        this.inputs = inputs;
+    }
+
+    /** Whether the plan is only good for checking and explaining, because it depends on its execution. */
+    public boolean wasExecutionMissed() {
+        return wasExecutionMissed;
+    }
+
+    /** An execution's values for the parameters of a plan that was translated without it, if their types hold them. */
+    public Optional<Map<String, @Nullable Object>> valuesIn(DataContext context, Map<String, Type> wanted) {
+        Map<String, @Nullable Object> values = new HashMap<>();
+        try {
+            wanted.forEach((name, type) -> {
+                Object value = Objects.requireNonNull(parameters.get(name)).toEngine(context.get(name));
+                values.put(name, new Literal(type, value).value());
+            });
+            return Optional.of(values);
+        } catch (QueryException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static String name(int parameter) {
+        return "?" + parameter;
+    }
+
+    CalciteFunctions functions() {
+        return functions;
+    }
+
+    @Nullable
+    TableSource input(RelNode node) {
+        return inputs.apply(node);
+    }
+
+    DataContext execution() {
+        wasExecutionMissed |= execution == null;
+        return execution == null ? DataContexts.EMPTY : execution;
+    }
+
+    /** A parameter's value as it was given: of a type of its own, if the parameter's cannot hold it. */
+    Expression given(RexDynamicParam parameter) {
+        Type type = SqlTypes.toEngine(parameter.getType());
+        Codec codec = Codec.of(parameter.getType());
+        if (execution == null) {
+            parameters.put(name(parameter.getIndex()), codec);
+            return Expressions.param(name(parameter.getIndex()), type);
+        }
+        Object value = codec.toEngine(execution.get(name(parameter.getIndex())));
+        try {
+            return new Literal(type, value);
+        } catch (QueryException e) {
+            if (value instanceof Number && type.isNumeric()) {
+                return Expressions.lit(value);
+            }
+            throw new QueryException(
+                    e.category(), "parameter " + (parameter.getIndex() + 1) + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** A number that shapes the plan, such as a limit. */
+    BigDecimal number(RexNode node) {
+        Object value;
+        if (node instanceof RexDynamicParam parameter) {
+            value = execution().get(name(parameter.getIndex()));
+            value = execution == null ? 1 : value;
+        } else if (node instanceof RexLiteral literal && !literal.isNull()) {
+            value = literal.getValueAs(BigDecimal.class);
+        } else {
+            throw QueryException.invalidPlan("the engine needs a constant in place of " + node);
+        }
+        if (!(value instanceof Number number)) {
+            throw new QueryException(ErrorCategory.INVALID_VALUE, node + " must be a number, not " + value);
+        }
+        return SqlFunctions.toBigDecimal(number);
+    }
+
+    long count(RexNode node) {
+        BigDecimal count = number(node);
+        if (count.signum() < 0) {
+            throw new QueryException(ErrorCategory.INVALID_VALUE, "a number of rows cannot be " + count);
+        }
+        return count.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.anabranch.calcite.translate;
+
+import java.math.BigDecimal;
+import dev.anabranch.expression.Expressions;
+import dev.anabranch.expression.Literal;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.anabranch.error.QueryException;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import dev.anabranch.type.Type;
+/** Translates constants. */
+final class Literals {
+    private Literals() {}
+
+    static Literal translate(RexLiteral literal) {
+        RelDataType declared = literal.getType();
+        Type type = SqlTypes.toEngine(declared);
+        if (literal.isNull()) {
+            return Expressions.nullOf(type);
+        }
+        Object value = switch (type.kind()) {
+            case BOOLEAN -> literal.getValueAs(Boolean.class);
+            case INT, BIGINT ->
+                SqlTypes.isInteger(declared)
+                        ? whole(literal)
+                        : type.equals(Type.INT)
+                                ? (Object) literal.getValueAs(Integer.class)
+                                : (Object) literal.getValueAs(Long.class);
+            case DECIMAL -> literal.getValueAs(BigDecimal.class);
+            case DOUBLE ->
+                SqlTypes.isDouble(declared)
+                        ? (Object) literal.getValueAs(Double.class)
+                        : (Object) literal.getValueAs(Float.class);
+            case DATE -> Codec.DATE.toEngine(literal.getValueAs(Integer.class));
+            case TIMESTAMP -> Codec.TIMESTAMP.toEngine(literal.getValueAs(Long.class));
+            case VARCHAR -> literal.getValueAs(String.class);
+            case VARBINARY -> literal.getValueAs(byte[].class);
+        };
+        return new Literal(type, value);
+    }
+
+    private static long whole(RexLiteral literal) {
+        try {
+            return Objects.requireNonNull(literal.getValueAs(BigDecimal.class)).longValueExact();
+        } catch (ArithmeticException e) {
+            throw QueryException.invalidPlan(literal + " is not a value of " + literal.getType());
+        }
+    }
+
+    /** The value of a literal that is an {@code int}, or else null. */
+    static @Nullable Integer intValue(RexNode node) {
+        return node instanceof RexLiteral literal
+                        && literal.getType().getSqlTypeName() == SqlTypeName.INTEGER
+                ? literal.getValueAs(Integer.class)
+                : null;
+    }
+}

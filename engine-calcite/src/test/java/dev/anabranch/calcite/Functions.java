@@ -1,0 +1,15 @@
+package dev.anabranch.calcite;
+
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+/** A user's functions, which Calcite's generated code calls. */
+public final class Functions {
+    static final Set<Thread> CALLERS = ConcurrentHashMap.newKeySet();
+
+    private Functions() {}
+
+    public static Integer twice(Integer value) {
+        CALLERS.add(Thread.currentThread());
+        return value == null ? null : value * 2;
+    }
+}
