@@ -1,25 +1,26 @@
 package dev.anabranch.calcite.hybrid;
 
-import dev.anabranch.source.Blocking;
 import dev.anabranch.calcite.translate.Codec;
+import dev.anabranch.calcite.translate.SqlTypes;
+import dev.anabranch.source.Blocking;
+import dev.anabranch.source.RowCursor;
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.TableSource;
+import dev.anabranch.type.Schema;
+import dev.anabranch.vector.RowWriter;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
-import org.apache.calcite.rel.core.Filter;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.RelNode;
-import dev.anabranch.source.RowCursor;
-import dev.anabranch.vector.RowWriter;
-import dev.anabranch.source.ScanRequest;
-import dev.anabranch.type.Schema;
-import dev.anabranch.source.Split;
-import dev.anabranch.calcite.translate.SqlTypes;
-import java.util.function.Supplier;
-import org.apache.calcite.schema.Table;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
-import dev.anabranch.source.TableSource;
+import org.apache.calcite.schema.Table;
+import org.jspecify.annotations.Nullable;
+
 /** The rows of one of Calcite's enumerables, as a source of one split. */
 final class ForeignSource implements TableSource {
     private final Foreign input;

@@ -1,29 +1,30 @@
 package dev.anabranch.calcite.jdbc;
 
-import org.apache.calcite.runtime.Bindable;
-import org.apache.calcite.prepare.CalciteCatalogReader;
-import org.apache.calcite.jdbc.CalcitePrepare;
-import org.apache.calcite.prepare.CalcitePrepareImpl;
-import org.apache.calcite.jdbc.CalciteSchema;
 import dev.anabranch.calcite.hybrid.EngineRel;
+import dev.anabranch.calcite.hybrid.Placement;
+import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.apache.calcite.avatica.Meta;
-import java.util.Objects;
-import dev.anabranch.calcite.hybrid.Placement;
+import org.apache.calcite.jdbc.CalcitePrepare;
+import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.linq4j.Queryable;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.prepare.CalcitePrepareImpl;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.runtime.Bindable;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Prepares a statement with the engine in it, and starts afresh as stock Calcite if that comes to nothing. */
 final class EnginePrepare extends CalcitePrepareImpl {
     private static final Logger LOG = LoggerFactory.getLogger(EnginePrepare.class);
@@ -40,7 +41,10 @@ final class EnginePrepare extends CalcitePrepareImpl {
     /** The result set applies the most rows, which it must do for prepared statements in any case. */
     @Override
     public <T> CalciteSignature<T> prepareSql(
-            CalcitePrepare.Context context, CalcitePrepare.Query<T> query, java.lang.reflect.Type rowClass, long maxRows) {
+            CalcitePrepare.Context context,
+            CalcitePrepare.Query<T> query,
+            java.lang.reflect.Type rowClass,
+            long maxRows) {
         try {
             return super.prepareSql(context, query, rowClass, -1);
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
@@ -60,7 +64,10 @@ final class EnginePrepare extends CalcitePrepareImpl {
 
     @Override
     protected CalcitePreparingStmt getPreparingStmt(
-            CalcitePrepare.Context context, java.lang.reflect.Type rowClass, CalciteCatalogReader catalog, RelOptPlanner planner) {
+            CalcitePrepare.Context context,
+            java.lang.reflect.Type rowClass,
+            CalciteCatalogReader catalog,
+            RelOptPlanner planner) {
         if (enableBindable || rowClass != Object[].class || context.spark().enabled()) {
             return super.getPreparingStmt(context, rowClass, catalog, planner);
         }
@@ -97,7 +104,12 @@ final class EnginePrepare extends CalcitePrepareImpl {
         @Override
         protected SqlToRelConverter getSqlToRelConverter(
                 SqlValidator validator, CatalogReader catalog, SqlToRelConverter.Config config) {
-            return super.getSqlToRelConverter(validator, catalog, config.withInSubQueryThreshold(Integer.MAX_VALUE).addRelBuilderConfigTransform(builder -> builder.withBloat(-1).withPushJoinCondition(false)));
+            return super.getSqlToRelConverter(
+                    validator,
+                    catalog,
+                    config.withInSubQueryThreshold(Integer.MAX_VALUE)
+                            .addRelBuilderConfigTransform(
+                                    builder -> builder.withBloat(-1).withPushJoinCondition(false)));
         }
 
         @Override
@@ -111,7 +123,8 @@ final class EnginePrepare extends CalcitePrepareImpl {
         }
 
         @Override
-        protected RelRoot optimize(RelRoot root, List<Materialization> views, List<CalciteSchema.LatticeEntry> lattices) {
+        protected RelRoot optimize(
+                RelRoot root, List<Materialization> views, List<CalciteSchema.LatticeEntry> lattices) {
             hasValidated = true;
             // Only Calcite's planner can answer a query from a materialized view.
             if (!views.isEmpty() || !lattices.isEmpty()) {
@@ -124,9 +137,7 @@ final class EnginePrepare extends CalcitePrepareImpl {
         }
 
         private static boolean isAllOurs(RelRoot root) {
-            return root.rel instanceof EngineRel
-                    && root.rel.getInputs().isEmpty()
-                    && root.isRefTrivial();
+            return root.rel instanceof EngineRel && root.rel.getInputs().isEmpty() && root.isRefTrivial();
         }
 
         @Override

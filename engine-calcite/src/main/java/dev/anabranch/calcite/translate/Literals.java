@@ -1,16 +1,17 @@
 package dev.anabranch.calcite.translate;
 
-import java.math.BigDecimal;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expressions;
 import dev.anabranch.expression.Literal;
-import org.jspecify.annotations.Nullable;
+import dev.anabranch.type.Type;
+import java.math.BigDecimal;
 import java.util.Objects;
-import dev.anabranch.error.QueryException;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
-import dev.anabranch.type.Type;
+import org.jspecify.annotations.Nullable;
+
 /** Translates constants. */
 final class Literals {
     private Literals() {}
@@ -52,8 +53,7 @@ final class Literals {
 
     /** The value of a literal that is an {@code int}, or else null. */
     static @Nullable Integer intValue(RexNode node) {
-        return node instanceof RexLiteral literal
-                        && literal.getType().getSqlTypeName() == SqlTypeName.INTEGER
+        return node instanceof RexLiteral literal && literal.getType().getSqlTypeName() == SqlTypeName.INTEGER
                 ? literal.getValueAs(Integer.class)
                 : null;
     }
