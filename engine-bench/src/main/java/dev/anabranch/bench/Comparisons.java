@@ -26,8 +26,8 @@ final class Comparisons {
 
     private Comparisons() {}
 
-    static boolean tpch(Options options, PrintStream out) throws Exception {
-        List<Workload> workloads = options.select(TpchQueries.all(new TpchData(options.scale(1)), options.seed()));
+    static boolean tpch(TpchData data, Options options, PrintStream out) throws Exception {
+        List<Workload> workloads = options.select(TpchQueries.all(data, options.seed()));
         Checks checks = new Checks();
         try (Engine engine = options.newEngine();
                 SideBySide race = new SideBySide(engine, options.workers(), out, checks)) {

@@ -7,6 +7,8 @@ import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.mixed.MixedComparison;
 import dev.anabranch.bench.simulate.Simulation;
 import dev.anabranch.bench.soak.Soak;
+import dev.anabranch.bench.tpch.Scaling;
+import dev.anabranch.bench.tpch.TpchData;
 import java.io.PrintStream;
 import java.util.List;
 
@@ -17,6 +19,8 @@ public final class Main {
 
               demo [--html FILE]      a short tour with results and profiles
               compare tpch            the 22 TPC-H queries as plans, beside DuckDB
+              compare plain           the same over a host's plain, shuffled, nullable arrays
+              compare scaling         how their time and memory change with workers, lanes and rows
               compare skew            workloads with skewed keys, beside DuckDB
               compare exchange        exchanges alone
               compare features        each operator, type, function and interface, beside DuckDB
@@ -53,7 +57,9 @@ public final class Main {
             case "compare exchange" -> ExchangeComparison.run(options, out);
             case "compare mixed" -> MixedComparison.run(options, out);
             case "compare features" -> FeatureComparison.run(options, out);
-            case "compare tpch" -> Comparisons.tpch(options, out);
+            case "compare tpch" -> Comparisons.tpch(new TpchData(options.scale(1)), options, out);
+            case "compare plain" -> Comparisons.tpch(TpchData.plain(options.scale(1), options.seed()), options, out);
+            case "compare scaling" -> new Scaling(options, out).run();
             case "compare skew" -> Comparisons.skew(options, out);
             case "differential" -> new Differential(options, out).run();
             case "soak" -> new Soak(options, out).run();

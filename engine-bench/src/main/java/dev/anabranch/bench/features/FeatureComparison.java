@@ -7,7 +7,7 @@ import dev.anabranch.bench.harness.Timing;
 import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.bench.peer.DuckDb;
 import dev.anabranch.bench.peer.SideBySide;
-import dev.anabranch.table.MemoryTable;
+import dev.anabranch.source.TableSource;
 import java.io.PrintStream;
 import java.sql.PreparedStatement;
 import java.time.Duration;
@@ -58,7 +58,7 @@ public final class FeatureComparison {
         out.printf(Locale.ROOT, "%-22s %12s %12s %9s%n", rows + " rows, ms", "Anabranch", "DuckDB", "speed-up");
         for (Feature feature : features) {
             Workload workload = feature.workload();
-            for (MemoryTable table : workload.tables()) {
+            for (TableSource table : workload.tables()) {
                 peer.load(table);
             }
             double[] millis = time(feature, peer);

@@ -4,7 +4,7 @@ import dev.anabranch.Engine;
 import dev.anabranch.Plan;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
-import dev.anabranch.table.MemoryTable;
+import dev.anabranch.source.TableSource;
 import dev.anabranch.vector.Row;
 import java.util.List;
 
@@ -15,7 +15,12 @@ import java.util.List;
  * @param hasLimit whether a limit cuts the result, so that either side may have picked other rows of the last tie
  */
 public record Workload(
-        String name, Plan plan, String sql, List<MemoryTable> tables, List<String> orderColumns, boolean hasLimit) {
+        String name,
+        Plan plan,
+        String sql,
+        List<? extends TableSource> tables,
+        List<String> orderColumns,
+        boolean hasLimit) {
     /** Runs the plan and reads every row. */
     public List<Row> run(Engine engine, QueryOptions options) {
         try (Query query = engine.start(plan, options)) {

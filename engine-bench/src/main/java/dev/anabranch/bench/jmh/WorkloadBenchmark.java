@@ -44,6 +44,14 @@ public class WorkloadBenchmark {
     @Param("")
     public String lanes;
 
+    /** The exponent of the skew suite's hot keys. */
+    @Param("1")
+    public double zipf;
+
+    /** In MiB, to make a workload spill; 0 for the default. */
+    @Param("0")
+    public long budget;
+
     private Engine engine;
     private Workload chosen;
 
@@ -59,11 +67,14 @@ public class WorkloadBenchmark {
         Options options = Options.parse(words);
         Map<String, Supplier<Workload>> all =
                 new LinkedHashMap<>(TpchQueries.all(new TpchData(options.scale(1)), options.seed()));
-        SkewData skewed = new SkewData(options.scale(1), options.seed());
+        SkewData skewed = new SkewData(options.scale(1), options.seed(), zipf);
         all.putAll(SkewQueries.all(skewed));
         ForcedShapes.all(skewed).forEach((name, shape) -> all.put("forced-" + name, shape));
         chosen = options.select(all).get(0);
         engine = options.newEngine();
+        if (budget > 0) {
+            engine.setMemoryBudget(budget << 20);
+        }
     }
 
     @Benchmark

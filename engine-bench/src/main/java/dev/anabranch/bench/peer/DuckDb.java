@@ -1,11 +1,8 @@
 package dev.anabranch.bench.peer;
 
+import dev.anabranch.bench.harness.Scans;
 import dev.anabranch.bench.harness.Workload;
-import dev.anabranch.error.Limits;
-import dev.anabranch.source.ScanRequest;
-import dev.anabranch.source.Split;
-import dev.anabranch.source.SplitReader;
-import dev.anabranch.table.MemoryTable;
+import dev.anabranch.source.TableSource;
 import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Vector;
@@ -68,11 +65,11 @@ public final class DuckDb implements AutoCloseable {
     }
 
     /** Copies a table's rows, unless a table of its name is there already. */
-    public void load(MemoryTable table) throws SQLException {
+    public void load(TableSource table) throws SQLException {
         if (!loaded.add(table.name())) {
             return;
         }
-        if (table.rowCount().orElseThrow() >= ROWS_WORTH_MENTIONING) {
+        if (table.rowCount().orElse(Long.MAX_VALUE) >= ROWS_WORTH_MENTIONING) {
             System.err.println("loading " + table.name() + " into DuckDB");
         }
         Schema schema = table.schema();
@@ -82,13 +79,7 @@ public final class DuckDb implements AutoCloseable {
                 .collect(Collectors.joining(", "));
         execute(connection, "CREATE TABLE " + name + " (" + columns + ")");
         try (DuckDBAppender appender = connection.createAppender(table.name())) {
-            for (Split split : table.splits(new ScanRequest(schema, schema, List.of(), Limits.BATCH_ROWS.most()))) {
-                try (SplitReader reader = split.open()) {
-                    for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-                        append(batch, appender);
-                    }
-                }
-            }
+            Scans.forEachBatch(table, schema, batch -> append(batch, appender));
         }
         execute(connection, "CREATE TABLE compressed." + name + " (" + columns + ")");
         execute(connection, "INSERT INTO compressed." + name + " SELECT * FROM " + name);
@@ -157,7 +148,7 @@ public final class DuckDb implements AutoCloseable {
 
     /** Loads a workload's tables and gives its answer. */
     public List<List<@Nullable Object>> answer(Workload workload) throws SQLException {
-        for (MemoryTable table : workload.tables()) {
+        for (TableSource table : workload.tables()) {
             load(table);
         }
         try (PreparedStatement statement = prepare(workload.sql(), Copy.PLAIN)) {

@@ -4,7 +4,7 @@ import dev.anabranch.Engine;
 import dev.anabranch.bench.harness.Checks;
 import dev.anabranch.bench.harness.Timing;
 import dev.anabranch.bench.harness.Workload;
-import dev.anabranch.table.MemoryTable;
+import dev.anabranch.source.TableSource;
 import dev.anabranch.vector.Row;
 import java.io.PrintStream;
 import java.sql.PreparedStatement;
@@ -66,7 +66,7 @@ public final class SideBySide implements AutoCloseable {
 
     private double[] time(List<Workload> workloads, String title, Method method) throws Exception {
         for (Workload workload : workloads) {
-            for (MemoryTable table : workload.tables()) {
+            for (TableSource table : workload.tables()) {
                 peer.load(table);
             }
         }

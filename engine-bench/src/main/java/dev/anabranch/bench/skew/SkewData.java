@@ -28,9 +28,16 @@ public final class SkewData {
 
     private final double scale;
     private final long seed;
+    private final double zipfExponent;
     private final Map<String, MemoryTable> tables = new HashMap<>();
 
     public SkewData(double scale, long seed) {
+        this(scale, seed, 1);
+    }
+
+    /** The Zipf exponent of the hot keys is 0 for uniform keys, and 1 for the suite's log-uniform ones. */
+    public SkewData(double scale, long seed, double zipfExponent) {
+        this.zipfExponent = zipfExponent;
         this.scale = scale;
         this.seed = seed;
     }
@@ -115,7 +122,7 @@ public final class SkewData {
     }
 
     /** 10 million rows with keys of every kind: 97% one {@code promo}, uniform {@code hi}, log-uniform {@code zipf}. */
-    MemoryTable sales() {
+    public MemoryTable sales() {
         List<Column> columns = Stream.of("id", "promo", "amount", "rnd", "hi", "zipf")
                 .map(SkewData::number)
                 .toList();
@@ -129,7 +136,7 @@ public final class SkewData {
                         .setLong(2, random.nextInt(100_000))
                         .setLong(3, random.nextLong() >>> 1)
                         .setLong(4, random.nextLong(scaled(5_000_000)) * KEY_STEP)
-                        .setLong(5, logUniform(random) * KEY_STEP));
+                        .setLong(5, zipf(random) * KEY_STEP));
     }
 
     /** A million rows: every log-uniform key once as {@code k}, and a value {@code v}. */
@@ -151,15 +158,24 @@ public final class SkewData {
                 List.of(),
                 (index, random, row) -> {
                     if (random.nextInt(10) == 0) {
-                        row.setLong(0, logUniform(random) * KEY_STEP);
+                        row.setLong(0, zipf(random) * KEY_STEP);
                     }
-                    row.set(1, "https://example.com/page/" + logUniform(random));
+                    row.set(1, "https://example.com/page/" + zipf(random));
                 });
     }
 
     /** A few very hot values and a long tail. */
-    private long logUniform(SplittableRandom random) {
-        return (long) Math.pow((double) scaled(LOG_UNIFORM_VALUES), random.nextDouble());
+    private long zipf(SplittableRandom random) {
+        double values = (double) scaled(LOG_UNIFORM_VALUES);
+        double rest = 1 - zipfExponent;
+        return rest == 0
+                ? (long) Math.pow(values, random.nextDouble())
+                : (long) Math.pow(1 + random.nextDouble() * (Math.pow(values, rest) - 1), 1 / rest);
+    }
+
+    /** Every {@code zipf} key is below this. */
+    public long zipfKeyLimit() {
+        return scaled(LOG_UNIFORM_VALUES) * KEY_STEP;
     }
 
     private static Column number(String name) {

@@ -1,12 +1,9 @@
 package dev.anabranch.bench.skew;
 
-import dev.anabranch.source.ScanRequest;
-import dev.anabranch.source.Split;
-import dev.anabranch.source.SplitReader;
+import dev.anabranch.bench.harness.Scans;
 import dev.anabranch.source.TableIndex;
 import dev.anabranch.table.MemoryTable;
 import dev.anabranch.type.Schema;
-import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Row;
 import dev.anabranch.vector.RowWriter;
 import java.util.Arrays;
@@ -23,16 +20,12 @@ public final class SortedIndex implements TableIndex {
         schema = Schema.of(table.schema().columns().subList(0, 2));
         keys = new long[(int) table.rowCount().orElseThrow()];
         values = new long[keys.length];
-        int at = 0;
-        for (Split split : table.splits(new ScanRequest(table.schema(), schema, List.of(), keys.length))) {
-            try (SplitReader reader = split.open()) {
-                for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-                    batch.column(0).readLongs(null, 0, batch.rowCount(), keys, at);
-                    batch.column(1).readLongs(null, 0, batch.rowCount(), values, at);
-                    at += batch.rowCount();
-                }
-            }
-        }
+        int[] at = {0};
+        Scans.forEachBatch(table, schema, batch -> {
+            batch.column(0).readLongs(null, 0, batch.rowCount(), keys, at[0]);
+            batch.column(1).readLongs(null, 0, batch.rowCount(), values, at[0]);
+            at[0] += batch.rowCount();
+        });
     }
 
     @Override

@@ -7,7 +7,7 @@ import static dev.anabranch.expression.Expressions.lit;
 import dev.anabranch.Plan;
 import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.expression.Expression;
-import dev.anabranch.table.MemoryTable;
+import dev.anabranch.source.TableSource;
 import dev.anabranch.type.SortKey;
 import io.trino.tpch.Distribution;
 import io.trino.tpch.Distributions;
@@ -29,7 +29,7 @@ final class Draft {
     private final String name;
     private final TpchData data;
     private final @Nullable SplittableRandom random;
-    private final Set<MemoryTable> scanned = new LinkedHashSet<>();
+    private final Set<TableSource> scanned = new LinkedHashSet<>();
     private final Map<String, String> edits = new LinkedHashMap<>();
 
     Draft(String name, TpchData data, long seed) {

@@ -1,5 +1,6 @@
 package dev.anabranch.bench.tpch;
 
+import dev.anabranch.source.TableSource;
 import dev.anabranch.table.MemoryTable;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
@@ -19,7 +20,8 @@ public final class TpchData {
 
     private final double scale;
     private final UnaryOperator<MemoryTable.Builder> settings;
-    private final Map<String, MemoryTable> tables = new HashMap<>();
+    private final UnaryOperator<TableSource> form;
+    private final Map<String, TableSource> tables = new HashMap<>();
 
     public TpchData(double scale) {
         this(scale, UnaryOperator.identity());
@@ -27,16 +29,26 @@ public final class TpchData {
 
     /** {@code settings} adjusts each table's builder, for example to cut a small table into many splits. */
     public TpchData(double scale, UnaryOperator<MemoryTable.Builder> settings) {
+        this(scale, settings, UnaryOperator.identity());
+    }
+
+    private TpchData(double scale, UnaryOperator<MemoryTable.Builder> settings, UnaryOperator<TableSource> form) {
         this.scale = scale;
         this.settings = settings;
+        this.form = form;
+    }
+
+    /** The tables as a host's plain arrays: nullable, shuffled, with sparse keys and no statistics. */
+    public static TpchData plain(double scale, long seed) {
+        return new TpchData(scale, UnaryOperator.identity(), table -> PlainTable.of(table, seed));
     }
 
     double scale() {
         return scale;
     }
 
-    public MemoryTable table(String name) {
-        return tables.computeIfAbsent(name, unused -> generate(TpchTable.getTable(name)));
+    public TableSource table(String name) {
+        return tables.computeIfAbsent(name, unused -> form.apply(generate(TpchTable.getTable(name))));
     }
 
     private <E extends TpchEntity> MemoryTable generate(TpchTable<E> table) {
