@@ -68,13 +68,16 @@ public final class Query implements AutoCloseable {
 
             @Override
             public boolean hasNext() {
-                if (next == batch.rowCount()) {
+                while (next == batch.rowCount()) {
                     // Asking for the next batch ends the loan of this one.
                     batch = Batch.of(0);
                     next = 0;
-                    batch = batches.hasNext() ? batches.next() : batch;
+                    if (!batches.hasNext()) {
+                        return false;
+                    }
+                    batch = batches.next();
                 }
-                return next < batch.rowCount();
+                return true;
             }
 
             @Override
@@ -194,6 +197,14 @@ public final class Query implements AutoCloseable {
             run.cancel("the thread that read the query was interrupted");
         }
         return run.reader().next();
+    }
+
+    /**
+     * From any thread, has {@link #batches} give a batch of no rows and no columns in place of its current or next wait.
+     * The reading thread can then do what a source needs of it, such as calls that must stay on that thread.
+     */
+    public void wakeReader() {
+        run.reader().endWait();
     }
 
     /** The same as {@link Plan#explain}. */
