@@ -2,6 +2,7 @@ package dev.anabranch.scan;
 
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
+import dev.anabranch.memory.WorkingMemory;
 import dev.anabranch.operator.BatchCheck;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One lane of a scan. It passes on the source's own arrays, cut into batches. */
 final class Scan implements Operator {
+    /** So that the buffers into which operators copy or compute a batch's text stay small. */
+    private static final int BATCH_TEXT_BYTES = WorkingMemory.FREE_BYTES / 2;
+
     private final String producer;
     private final Schema columns;
     private final List<Split> splits;
@@ -118,7 +122,9 @@ final class Scan implements Operator {
     }
 
     private Step emitNext() {
-        Batch batch = read.slice(nextRow, Math.min(batchRows, endRow - nextRow));
+        int count = read.rowsWithin(nextRow, Math.min(batchRows, endRow - nextRow), BATCH_TEXT_BYTES);
+        Batch batch = read.slice(nextRow, count);
+        BatchCheck.checkRows(batch, columns, producer);
         nextRow += batch.rowCount();
         if (orderCheck != null) {
             orderCheck.check(batch);
