@@ -14,6 +14,7 @@ public final class KeyMatcher {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private long[] words = Scratch.NO_LONGS;
+    private long[] stored = Scratch.NO_LONGS;
 
     /** Zero where a pair has matched so far. */
     private long[] differences = Scratch.NO_LONGS;
@@ -37,7 +38,7 @@ public final class KeyMatcher {
             } else {
                 words = Scratch.atLeast(words, count);
                 key.readLongs(rows, 0, count, words, 0);
-                compareWords(store.pages(), addresses, count, layout.word(column));
+                compareWords(store, addresses, count, layout.word(column));
                 for (int i = 0; layout.isNullable(column) && i < count; i++) {
                     differences[i] |= store.isNull(addresses[i], column) ? 1 : 0;
                 }
@@ -76,12 +77,12 @@ public final class KeyMatcher {
         return difference;
     }
 
-    private void compareWords(long[][] pages, int[] addresses, int count, int word) {
-        long[] keys = words;
-        long[] out = differences;
+    /** Fetching in a loop of its own lets more cache misses overlap. */
+    private void compareWords(RowStore store, int[] addresses, int count, int word) {
+        stored = Scratch.atLeast(stored, count);
+        store.readWords(addresses, 0, count, word, stored, 0);
         for (int i = 0; i < count; i++) {
-            int address = addresses[i];
-            out[i] |= keys[i] ^ pages[Address.page(address)][Address.word(address) + word];
+            differences[i] |= words[i] ^ stored[i];
         }
     }
 

@@ -71,8 +71,7 @@ final class ChunkedJoin implements Operator {
             barrier.leave(lane);
         }
         marks.beginPass(right.isFinished());
-        // A bitmap over all keys would be mostly empty for the few of one partition.
-        long spareBytes = bytesLoaded / 4;
+        long spareBytes = sizes.tableBytes() - bytesLoaded;
         join = TableProbe.newJoin(table, new PageReader(part.left(), shape.left, spiller), barrier, lane, spareBytes);
         join.carry(marks);
     }

@@ -6,9 +6,9 @@ import dev.anabranch.operator.SharedWork;
 import dev.anabranch.store.RowStore;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
-import dev.anabranch.vector.Vector;
 import java.util.List;
 import java.util.Optional;
+import org.agrona.BitUtil;
 
 /** An index of integer keys from a narrow range: a key's rank among those present says where its chain starts. */
 final class DenseIndex extends JoinIndex {
@@ -39,7 +39,8 @@ final class DenseIndex extends JoinIndex {
         return min <= max
                 && span >= 0
                 && span < Math.min(MAX_RANGE, MAX_RANGE_PER_ROW * rowCount)
-                && (long) Long.BYTES * KeyBitmap.wordsFor(span) <= mostBitmapBytes;
+                && (long) Long.BYTES * BitUtil.findNextPositivePowerOfTwo(KeyBitmap.wordsFor(span + 1))
+                        <= mostBitmapBytes;
     }
 
     private long[] keysAt(int[] addresses, int count) {
@@ -77,13 +78,17 @@ final class DenseIndex extends JoinIndex {
 
             @Override
             public int find(Batch keys, int[] rows, int[] chains) {
-                Vector key = keys.column(0);
+
                 words = Scratch.atLeast(words, keys.rowCount());
-                key.readLongs(keys.rowCount(), words);
+                keys.column(0).readLongs(keys.rowCount(), words);
                 int found = present.listPresent(words, keys.rowCount(), rows);
-                found = key.mayHaveNulls() ? KeyedRows.dropNulls(key, rows, found) : found;
+
                 for (int i = 0; i < found; i++) {
-                    chains[i] = (int) heads[present.rankOf(words[rows[i]])] - 1;
+                    chains[i] = present.rankOf(words[rows[i]]);
+                }
+                // Fetching in a loop of its own lets more cache misses overlap.
+                for (int i = 0; i < found; i++) {
+                    chains[i] = (int) heads[chains[i]] - 1;
                 }
                 return found;
             }

@@ -8,6 +8,8 @@ import dev.anabranch.store.KeyMatcher;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Selector;
+import dev.anabranch.vector.Storage;
+import dev.anabranch.vector.Vector;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ final class HashPass implements Pass {
     private final KeyedRows keyed;
     private final KeyMatcher matcher = new KeyMatcher();
     private final Selector selector = new Selector();
+    private long[] words = Scratch.NO_LONGS;
     private @Nullable JoinIndex index;
     private JoinIndex.@Nullable Finder finder;
 
@@ -113,15 +116,15 @@ final class HashPass implements Pass {
     @Override
     public void list() {
         JoinIndex index = Objects.requireNonNull(this.index);
-        JoinIndex.Finder finder = Objects.requireNonNull(this.finder);
+
         if (!isLookedUp) {
             isLookedUp = true;
             if (index.isUnique() || (index.isExact() && spec.needsOnePair())) {
                 pairs.begin(Pairs.Role.CANDIDATES, right, keys.rowCount());
-                pairs.count = finder.find(keys, pairs.leftRows, pairs.rightRows);
+                pairs.count = find(pairs.leftRows, pairs.rightRows);
                 return;
             }
-            findChains(index, finder);
+            findChains(index);
         }
         if (nextChain == chainCount) {
             return;
@@ -132,22 +135,35 @@ final class HashPass implements Pass {
         pairs.count = index.isExact() ? count : keepEqualKeys(pairs.leftRows, pairs.rightRows, count);
     }
 
-    /** Rows with NULL keys are not worth hashing. */
-    private void findChains(JoinIndex index, JoinIndex.Finder finder) {
+    private void findChains(JoinIndex index) {
         rows = Scratch.atLeast(rows, keys.rowCount());
         chains = Scratch.atLeast(chains, keys.rowCount());
         nextChain = 0;
         stride = 1;
-        int count = index.isExact() ? keys.rowCount() : keyed.find(keys);
-        if (count == keys.rowCount()) {
-            chainCount = finder.find(keys, rows, chains);
-            return;
+        chainCount = find(rows, chains);
+        // Following chains takes their cache misses one by one, unless their first rows have been fetched.
+        words = Scratch.atLeast(words, chainCount);
+        right.store.readWords(chains, 0, chainCount, index.linkWord, words, 0);
+    }
+
+    /** Looks up the rows that have no NULL key. */
+    private int find(int[] found, int[] heads) {
+        JoinIndex.Finder lookUp = Objects.requireNonNull(finder);
+        int count = keyed.find(keys);
+        int[] listed = count == keys.rowCount() ? null : keyed.rows();
+        Batch present = listed == null ? keys : selector.select(keys, listed, count);
+        if (table.shape.hasIntegerKey
+                && (keys.column(0).mayHaveNulls() || !present.column(0).isFlat())) {
+            // Hashing and comparing are fastest on plain words.
+            words = Scratch.atLeast(words, count);
+            present.column(0).readLongs(count, words);
+            present = Batch.of(count, Vector.of(keys.column(0).type(), Storage.of(words)));
         }
-        int[] listed = keyed.rows();
-        chainCount = finder.find(selector.select(keys, listed, count), rows, chains);
-        for (int i = 0; i < chainCount; i++) {
-            rows[i] = listed[rows[i]];
+        int foundCount = lookUp.find(present, found, heads);
+        for (int i = 0; listed != null && i < foundCount; i++) {
+            found[i] = listed[found[i]];
         }
+        return foundCount;
     }
 
     /** Lists pairs in the order of the left rows. */

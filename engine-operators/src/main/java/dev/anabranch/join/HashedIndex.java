@@ -5,56 +5,96 @@ import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.operator.SharedWork;
 import dev.anabranch.store.RowStore;
 import dev.anabranch.type.Schema;
+import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
+import dev.anabranch.vector.Scratch;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 
 /**
  * An index of any keys. A slot holds the head of its chain, plus one, under a small Bloom filter of the chain's
- * hashes, so most keys that are absent never touch a row.
+ * hashes, so most keys that are absent never touch a row. The hash has a random seed, so keys cannot be chosen to collide.
  */
 final class HashedIndex extends JoinIndex {
     private static final long FILTER_MASK = -1L << Integer.SIZE;
 
-    private final int keyCount;
+    private final int[] keyColumns;
     private final long seed;
     private final long[] slots;
     private final int shift;
     private final SharedWork building;
+    private final Queue<Linker> idleLinkers = new ConcurrentLinkedQueue<>();
+    private volatile boolean isUnique = true;
 
     HashedIndex(RowStore store, MemoryAccount memory, int keyCount, long seed) {
         super(store, memory);
-        this.keyCount = keyCount;
         this.seed = seed;
+        keyColumns = IntStream.range(0, keyCount).toArray();
         slots = takeWords(store.rowCount() + store.rowCount() / 2);
         shift = Long.numberOfLeadingZeros(slots.length - 1L);
-        building = new SharedWork(List.of(eachPage(this::link)));
+        building = new SharedWork(List.of(eachPage((addresses, count) -> {
+            Linker linker = Objects.requireNonNullElseGet(idleLinkers.poll(), Linker::new);
+            linker.link(addresses, count);
+            idleLinkers.add(linker);
+        })));
     }
 
     private static long filterBits(long hash) {
         return ((1L << (hash & 31)) | (1L << ((hash >>> 5) & 31))) << Integer.SIZE;
     }
 
-    private void link(int[] addresses, int count) {
-        int[] columns = IntStream.range(0, keyCount).toArray();
-        BatchBuffer keys =
-                new BatchBuffer(Schema.of(store.layout().schema().columns().subList(0, keyCount)));
-        KeyHasher hasher = new KeyHasher(columns);
-        for (int done = 0; done < count; done += keys.rowCount()) {
-            long[] hashes = hasher.hash(store.read(columns, addresses, done, count - done, keys), seed);
-            for (int i = 0; i < keys.rowCount(); i++) {
-                insert(addresses[done + i], hashes[i]);
-            }
-        }
+    /** One if a slot's chain may hold this hash, and otherwise zero. */
+    private static int mayHold(long slot, long hash) {
+        return (int) ((((filterBits(hash) & ~slot) >>> Integer.SIZE) - 1) >>> 63);
     }
 
-    private void insert(int address, long hash) {
-        int slot = (int) (hash >>> shift);
-        long before;
-        do {
-            before = (long) WORDS.getOpaque(slots, slot);
-        } while (!WORDS.compareAndSet(slots, slot, before, (before & FILTER_MASK) | filterBits(hash) | (address + 1L)));
-        store.setWord(address, linkWord, (int) before - 1L);
+    /** Puts rows at the heads of their chains, and notices if a key comes twice. For one thread at a time. */
+    private final class Linker {
+        private final BatchBuffer keys =
+                new BatchBuffer(Schema.of(store.layout().schema().columns().subList(0, keyColumns.length)));
+        private final KeyHasher hasher = new KeyHasher(keyColumns);
+        private final ChainSearch search = new ChainSearch(HashedIndex.this);
+        private long[] seen = Scratch.NO_LONGS;
+        private int[] suspects = Scratch.NO_INTS;
+        private int[] chains = Scratch.NO_INTS;
+
+        void link(int[] addresses, int count) {
+
+            suspects = Scratch.atLeast(suspects, count);
+            chains = Scratch.atLeast(chains, count);
+            for (int done = 0; done < count; done += keys.rowCount()) {
+                Batch batch = store.read(keyColumns, addresses, done, count - done, keys);
+                long[] hashes = hasher.hash(batch, seed);
+                // An atomic write waits out its cache miss alone, so the slots are all fetched first.
+                seen = fetchSlots(hashes, batch.rowCount(), seen);
+                int suspectCount = 0;
+                for (int i = 0; i < batch.rowCount(); i++) {
+                    long before = insert(addresses[done + i], hashes[i], seen[i]);
+                    suspects[suspectCount] = i;
+                    chains[suspectCount] = (int) before - 1;
+                    suspectCount += mayHold(before, hashes[i]);
+                }
+                if (isUnique && search.keepMatches(batch, suspects, chains, suspectCount) > 0) {
+                    isUnique = false;
+                }
+            }
+        }
+
+        /** Returns what the slot held, which is probably {@code expected}. */
+        private long insert(int address, long hash, long expected) {
+            for (long before = expected; ; ) {
+                store.setWord(address, linkWord, (int) before - 1L);
+                long after = (before & FILTER_MASK) | filterBits(hash) | (address + 1L);
+                long found = (long) WORDS.compareAndExchange(slots, (int) (hash >>> shift), before, after);
+                if (found == before) {
+                    return before;
+                }
+                before = found;
+            }
+        }
     }
 
     @Override
@@ -64,31 +104,51 @@ final class HashedIndex extends JoinIndex {
 
     @Override
     Finder newFinder() {
-        KeyHasher hasher = KeyHasher.ofLeading(keyCount);
-        return (keys, rows, heads) -> listCandidates(hasher.hash(keys, seed), keys.rowCount(), rows, heads);
+        idleLinkers.clear();
+        KeyHasher hasher = new KeyHasher(keyColumns);
+        Finder candidates = new Finder() {
+            private long[] fetched = Scratch.NO_LONGS;
+
+            @Override
+            public int find(Batch keys, int[] rows, int[] heads) {
+                long[] hashes = hasher.hash(keys, seed);
+                fetched = fetchSlots(hashes, keys.rowCount(), fetched);
+                return listCandidates(fetched, hashes, keys.rowCount(), rows, heads);
+            }
+        };
+        ChainSearch search = new ChainSearch(this);
+        return isUnique
+                ? (keys, rows, heads) -> search.keepMatches(keys, rows, heads, candidates.find(keys, rows, heads))
+                : candidates;
     }
 
-    /** No branch depends on a slot, so the cache misses of many rows overlap. */
-    private int listCandidates(long[] hashes, int count, int[] rows, int[] heads) {
+    /** The shorter the loop, the more of its cache misses overlap, so it does nothing else. */
+    private long[] fetchSlots(long[] hashes, int count, long[] reusable) {
+        long[] fetched = Scratch.atLeast(reusable, count);
+        for (int row = 0; row < count; row++) {
+            fetched[row] = slots[(int) (hashes[row] >>> shift)];
+        }
+        return fetched;
+    }
+
+    private static int listCandidates(long[] fetched, long[] hashes, int count, int[] rows, int[] heads) {
         int found = 0;
         for (int row = 0; row < count; row++) {
-            long slot = slots[(int) (hashes[row] >>> shift)];
-            long missingBits = (filterBits(hashes[row]) & ~slot) >>> Integer.SIZE;
             rows[found] = row;
-            heads[found] = (int) slot - 1;
-            found += (int) ((missingBits - 1) >>> 63);
+            heads[found] = (int) fetched[row] - 1;
+            found += mayHold(fetched[row], hashes[row]);
         }
         return found;
     }
 
     @Override
     boolean isExact() {
-        return false;
+        return isUnique;
     }
 
     @Override
     boolean isUnique() {
-        return false;
+        return isUnique;
     }
 
     @Override

@@ -20,7 +20,7 @@ abstract sealed class JoinIndex permits DenseIndex, HashedIndex {
 
     /** One lane's use of the index. */
     interface Finder {
-        /** Lists the rows that have a chain, with its head, and returns how many there are. */
+        /** Lists the rows that have a chain, with its head, and returns how many there are. All keys can match. */
         int find(Batch keys, int[] rows, int[] heads);
     }
 
@@ -47,7 +47,7 @@ abstract sealed class JoinIndex permits DenseIndex, HashedIndex {
     /** Whether every row of a chain has the key that was looked up. */
     abstract boolean isExact();
 
-    /** Whether every chain is known to be a single row. */
+    /** Whether no two rows have one key. A finder then lists the matching rows themselves, whose links mean nothing. */
     abstract boolean isUnique();
 
     abstract void close();

@@ -3,6 +3,7 @@ package dev.anabranch.join;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Vector;
+import java.util.Objects;
 
 /** Tells the rows of a batch that can match from those that cannot, because a key is NULL. For one thread. */
 final class KeyedRows {
@@ -19,12 +20,27 @@ final class KeyedRows {
         boolean isListed = false;
         for (int key : strictKeys) {
             if (keys.column(key).mayHaveNulls()) {
-                rows = isListed ? rows : Scratch.allRows(rows, count);
+                count = isListed ? dropNulls(keys.column(key), rows, count) : listPresent(keys.column(key), count);
                 isListed = true;
-                count = dropNulls(keys.column(key), rows, count);
             }
         }
         return count;
+    }
+
+    private int listPresent(Vector key, int count) {
+        if (!key.isFlat()) {
+            rows = Scratch.allRows(rows, count);
+            return dropNulls(key, rows, count);
+        }
+        rows = Scratch.atLeast(rows, count);
+        int[] listed = rows;
+        boolean[] nulls = Objects.requireNonNull(key.storage().nulls());
+        int kept = 0;
+        for (int row = 0, offset = key.offset(); row < count; row++) {
+            listed[kept] = row;
+            kept += nulls[offset + row] ? 0 : 1;
+        }
+        return kept;
     }
 
     /** The list that {@link #find} made, unless it found every row. */
@@ -53,7 +69,7 @@ final class KeyedRows {
     }
 
     /** Removes from a list the rows whose key is NULL, and returns how many are left. */
-    static int dropNulls(Vector key, int[] rows, int count) {
+    private static int dropNulls(Vector key, int[] rows, int count) {
         int kept = 0;
         for (int i = 0; i < count; i++) {
             int row = rows[i];

@@ -140,7 +140,7 @@ public final class SkewData {
     }
 
     /** A million rows: every log-uniform key once as {@code k}, and a value {@code v}. */
-    MemoryTable dim() {
+    public MemoryTable dim() {
         return table(
                 "dim",
                 scaled(LOG_UNIFORM_VALUES),
