@@ -1,29 +1,34 @@
 package dev.anabranch.sort;
 
-import dev.anabranch.store.RowLayout;
-import dev.anabranch.store.RowStore;
+import java.util.Arrays;
+import dev.anabranch.vector.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import dev.anabranch.type.Ordering;
+import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import dev.anabranch.type.Type;
-import java.util.Arrays;
-import java.util.List;
-
+import dev.anabranch.vector.Vector;
 /**
- * Reads the sort keys of stored rows as sequences of {@linkplain Ordering ranks}, in which rows compare as they do in
+ * Reads the sort keys of buffered rows as sequences of {@linkplain Ordering ranks}, in which rows compare as they do in
  * the order. At depth 0 a nullable key says whether it is NULL; its value takes one rank or more from depth 1.
  * Immutable.
  */
 public final class KeyRanks {
-    private final RowLayout layout;
     private final SortKey[] keys;
     private final int[] columns;
     private final Type[] types;
+    private final boolean[] isNullable;
 
-    public KeyRanks(RowLayout layout, List<SortKey> keys) {
-        this.layout = layout;
+    public KeyRanks(Schema schema, List<SortKey> keys) {
         this.keys = keys.toArray(SortKey[]::new);
-        columns = layout.schema().indexesOf(SortKey.columnsOf(keys));
-        types = Arrays.stream(columns).mapToObj(layout::type).toArray(Type[]::new);
+        columns = schema.indexesOf(SortKey.columnsOf(keys));
+        types = new Type[columns.length];
+        isNullable = new boolean[columns.length];
+        for (int key = 0; key < columns.length; key++) {
+            types[key] = schema.column(columns[key]).type();
+            isNullable[key] = schema.column(columns[key]).isNullable();
+        }
     }
 
     public int keyCount() {
@@ -32,7 +37,7 @@ public final class KeyRanks {
 
     /** The depth of a key's first rank. */
     int firstDepth(int key) {
-        return key < keys.length && layout.isNullable(columns[key]) ? 0 : 1;
+        return key < keys.length && isNullable[key] ? 0 : 1;
     }
 
     /** Whether rows that tie at this depth of this key have no rank left. */
@@ -56,28 +61,27 @@ public final class KeyRanks {
         return keys[key].descending() ? -1 : 0;
     }
 
-    private long rank(RowStore store, int address, int key, int depth) {
-        int column = columns[key];
-        Type type = types[key];
+    /** Puts the rank of each listed row from {@code from} to {@code to} in the same place of {@code out}. */
+    void load(Batch batch, int key, int depth, int[] rows, int from, int to, long[] out) {
+        Vector column = batch.column(columns[key]);
         if (depth == 0) {
-            return !store.isNull(address, column) ? 0 : keys[key].nullsFirst() ? -1 : 1;
-        } else if (type.isBytes()) {
-            return store.rankOfBytes(address, column, (depth - 1) * Ordering.BYTES_PER_RANK) ^ flip(key);
-        }
-        // A wide decimal is ranked by its high word and then by its low word, which is unsigned.
-        long word = store.word(address, layout.word(column) + (type.isWide() && depth == 1 ? 1 : 0));
-        return (type.isDouble() ? Ordering.rankOfBits(word) : depth == 2 ? word ^ Long.MIN_VALUE : word) ^ flip(key);
-    }
-
-    /** Puts the rank of each row from {@code from} to {@code to} in the same place of {@code out}. */
-    void load(RowStore store, int key, int depth, int[] addresses, int from, int to, long[] out) {
-        if (depth == 0 || !types[key].isOneInteger()) {
-            for (int i = from; i < to; i++) {
-                out[i] = rank(store, addresses[i], key, depth);
-            }
+            loadNulls(column.storage().nulls(), keys[key].nullsFirst() ? -1 : 1, rows, from, to, out);
             return;
+        } else if (types[key].isBytes()) {
+            loadText(column, (depth - 1) * Ordering.BYTES_PER_RANK, rows, from, to, out);
+        } else if (types[key].isWide()) {
+            // The high word, and then the low word, which is unsigned.
+            for (int i = from; i < to; i++) {
+                out[i] = depth == 1 ? column.getHigh(rows[i]) : column.getLong(rows[i]) ^ Long.MIN_VALUE;
+            }
+        } else {
+            column.readLongs(rows, from, to - from, out, from);
         }
-        store.readWords(addresses, from, to - from, layout.word(columns[key]), out, from);
+        if (types[key].isDouble()) {
+            for (int i = from; i < to; i++) {
+                out[i] = Ordering.rankOfBits(out[i]);
+            }
+        }
         if (keys[key].descending()) {
             for (int i = from; i < to; i++) {
                 out[i] = ~out[i];
@@ -85,27 +89,54 @@ public final class KeyRanks {
         }
     }
 
-    /** Compares two rows by one key. */
-    public int compare(RowStore store, int key, int address, int otherAddress) {
-        for (int depth = firstDepth(key); ; depth++) {
-            long rank = rank(store, address, key, depth);
-            int result = Long.compare(rank, rank(store, otherAddress, key, depth));
-            if (result != 0 || !continues(key, depth, rank)) {
-                return result;
-            }
+    private static void loadNulls(boolean @Nullable [] nulls, long ofNull, int[] rows, int from, int to, long[] out) {
+        if (nulls == null) {
+            Arrays.fill(out, from, to, 0);
+            return;
+        }
+        for (int i = from; i < to; i++) {
+            out[i] = nulls[rows[i]] ? ofNull : 0;
         }
     }
 
-    /** Sets bit {@code i} if the rows {@code i} and {@code i + 1} of {@code count} differ in a key. */
-    public void markChanges(RowStore store, int key, int[] addresses, int count, long[] scratch, long[] bits) {
-        int depth = firstDepth(key);
-        boolean settles = isLastOfKey(key, depth);
-        load(store, key, depth, addresses, 0, count, scratch);
-        for (int i = 0; i < count - 1; i++) {
-            if (scratch[i] != scratch[i + 1]
-                    || (!settles && compare(store, key, addresses[i], addresses[i + 1]) != 0)) {
-                bits[i >>> 6] |= 1L << i;
+    private static void loadText(Vector column, int skipped, int[] rows, int from, int to, long[] out) {
+        byte[] bytes = column.bytes();
+        int[] offsets = column.storage().offsets();
+        for (int i = from; i < to; i++) {
+            out[i] = Ordering.rank(bytes, offsets[rows[i]] + skipped, offsets[rows[i] + 1]);
+        }
+    }
+
+    /** Whether two rows tie in the first keys. */
+    public boolean tie(Batch batch, int row, int otherRow, int keyCount) {
+        for (int key = 0; key < keyCount; key++) {
+            if (!tie(batch.column(columns[key]), row, otherRow)) {
+                return false;
             }
+        }
+        return true;
+    }
+
+    private static boolean tie(Vector column, int row, int otherRow) {
+        boolean isNull = column.isNull(row);
+        return isNull == column.isNull(otherRow) && (isNull || column.compare(row, column, otherRow) == 0);
+    }
+
+    /** Sets these bits at {@code i} wherever the listed rows {@code i - 1} and {@code i} differ in a key. */
+    void markChanges(Batch batch, int key, int[] rows, int count, long[] scratch, byte[] marks, byte bits) {
+        Vector column = batch.column(columns[key]);
+        if (column.mayHaveNulls() || !isLastOfKey(key, 1)) {
+            for (int i = 1; i < count; i++) {
+                if ((marks[i] & bits) != bits && !tie(column, rows[i - 1], rows[i])) {
+                    marks[i] |= bits;
+                }
+            }
+            return;
+        }
+        load(batch, key, 1, rows, 0, count, scratch);
+        for (int i = 1; i < count; i++) {
+            long difference = scratch[i - 1] ^ scratch[i];
+            marks[i] |= (byte) (((difference | -difference) >> 63) & bits);
         }
     }
 }

@@ -8,12 +8,10 @@ import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
-import dev.anabranch.store.RowLayout;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Sorts all rows on all lanes. Its output's splits are ranges of the order, so source order is the sorted order.
@@ -48,12 +46,11 @@ public record ParallelSortDefinition(List<SortKey> keys, Set<String> kept) imple
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        SortedRanges ranges = new SortedRanges(context, new RowLayout(context.inputSchema(0)), keys);
-        AtomicInteger claimed = new AtomicInteger();
+        SortedRanges ranges = new SortedRanges(context, context.inputSchema(0), keys);
         return new OperatorFactory() {
             @Override
             public Operator openSink(int input, LaneContext lane) {
-                return ranges.openSink(lane.input(0), batch -> batch);
+                return ranges.openSink(lane, batch -> batch);
             }
 
             @Override
@@ -63,7 +60,17 @@ public record ParallelSortDefinition(List<SortKey> keys, Set<String> kept) imple
 
             @Override
             public Operator open(LaneContext lane) {
-                return new RangeOutput(context, ranges, claimed);
+                return new RangeOutput(context, ranges.openReader(lane));
+            }
+
+            @Override
+            public long spillableBytes() {
+                return ranges.spillableBytes();
+            }
+
+            @Override
+            public void spill() {
+                ranges.spill();
             }
 
             @Override

@@ -1,86 +1,92 @@
 package dev.anabranch.sort;
 
-import dev.anabranch.key.Buckets;
-import dev.anabranch.memory.MemoryAccount;
-import dev.anabranch.store.RowStore;
-import dev.anabranch.vector.Scratch;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.key.Buckets;
 import java.util.Deque;
-
+import dev.anabranch.vector.Scratch;
 /**
- * Rearranges the rows of a chunk, in place and in cache, by where they fall among sorted splitters. Bucket {@code 2s}
- * has the rows just before splitter {@code s}, and bucket {@code 2s + 1} those that tie with it. Like {@link
- * RowSorter} it works a rank at a time, and reads on only for rows that tie with a splitter. For one thread at a time.
+ * Lists rows by where they fall among sorted splitters. Bucket {@code 2s} has the rows just before splitter {@code s},
+ * and bucket {@code 2s + 1} those that tie with it but with no earlier one. Like {@link RowSorter} it works a rank at a
+ * time, and reads on only for rows that tie with a splitter. For one thread.
  */
 final class Partitioner {
-    private static final int BYTES_PER_ROW = 4 * Integer.BYTES + Long.BYTES;
-
     /** Rows that tie, before this depth of this key, with each other and with some splitters. */
     private record Stretch(int from, int to, int firstSplitter, int endSplitter, int key, int depth) {}
 
     private final KeyRanks keys;
-    private final MemoryAccount memory;
-    private final RowStore splitterStore;
-    private final int[] splitters;
-    private final long[] splitterRanks;
+    private final RankedRows ranked;
     private final RankSearch search = new RankSearch();
-    private final Deque<Stretch> pending = new ArrayDeque<>();
-    private final int[] ends;
-    private int[] slots = Scratch.NO_INTS;
-    private int[] addresses = Scratch.NO_INTS;
-    private int[] moved = Scratch.NO_INTS;
-    private int[] places = Scratch.NO_INTS;
-    private long[] ranks = Scratch.NO_LONGS;
+    private final Deque<Stretch> pending = new ArrayDeque<>(0);
+    private int[] splitterRows = Scratch.NO_INTS;
+    private long[] splitterRanks = Scratch.NO_LONGS;
+    private int[] ends = Scratch.NO_INTS;
 
-    Partitioner(KeyRanks keys, RowStore splitterStore, int[] splitters, MemoryAccount memory) {
+    Partitioner(KeyRanks keys, RankedRows ranked) {
         this.keys = keys;
-        this.memory = memory;
-        this.splitterStore = splitterStore;
-        this.splitters = splitters;
-        splitterRanks = new long[splitters.length];
-        ends = new int[2 * splitters.length + 1];
+        this.ranked = ranked;
     }
 
-    void partition(RowStore store, StoredChunk chunk) {
-        int count = chunk.rowCount();
-        if (slots.length < count) {
-            memory.reserve((long) BYTES_PER_ROW * (count - slots.length));
-            slots = new int[count];
-            addresses = new int[count];
-            moved = new int[count];
-            places = new int[count];
-            ranks = new long[count];
-        }
-        chunk.list(store, 0, 1, slots, 0);
-        System.arraycopy(slots, 0, addresses, 0, count);
-        int[] sizes = new int[ends.length + 1];
-        pending.push(new Stretch(0, count, 0, splitters.length, 0, keys.firstDepth(0)));
+    /** Returns where each bucket starts in the list, and last where the list ends. */
+    int[] partition(Batch batch, Batch splitters) {
+        int count = splitters.rowCount();
+        splitterRows = Scratch.allRows(splitterRows, count);
+        splitterRanks = Scratch.atLeast(splitterRanks, count);
+        ends = Scratch.atLeast(ends, 2 * count + 1);
+        int[] sizes = new int[2 * count + 2];
+        pending.push(new Stretch(0, batch.rowCount(), 0, count, 0, keys.firstDepth(0)));
         while (!pending.isEmpty()) {
-            divide(store, pending.pop(), sizes);
-        }
-        for (int word = 0; word < store.layout().width(); word++) {
-            store.readWords(addresses, 0, count, word, ranks, 0);
-            for (int i = 0; i < count; i++) {
-                store.setWord(slots[i], word, ranks[i]);
-            }
+            Stretch stretch = pending.pop();
+            int first = stretch.firstSplitter;
+            keys.load(splitters, stretch.key, stretch.depth, splitterRows, first, stretch.endSplitter, splitterRanks);
+            keys.load(batch, stretch.key, stretch.depth, ranked.rows, stretch.from, stretch.to, ranked.ranks);
+            search.among(splitterRanks, first, stretch.endSplitter);
+            distribute(stretch.from, stretch.to);
+            settle(stretch, sizes);
         }
         Buckets.countsToStarts(sizes, sizes.length, 0);
-        chunk.divide(sizes, slots);
+        return sizes;
     }
 
-    void close() {
-        memory.release((long) BYTES_PER_ROW * slots.length);
+    /** Orders rows by their place among the splitters' ranks, and notes where each place ends. */
+    private void distribute(int from, int to) {
+        int[] next = ends;
+        int placeCount = search.placeCount();
+        Arrays.fill(next, 0, placeCount, 0);
+        long[] places = ranked.ranks;
+        if (ranked.endOfTie(from, to) == to) {
+            search.place(places, from, from + 1);
+            Arrays.fill(next, 0, (int) places[from], from);
+            next[(int) places[from]] = to;
+            return;
+        }
+        search.place(places, from, to);
+        // One place is counted in a register: under skew, a counter in memory would make each row wait for the last.
+        int hot = (int) places[(from + to) >>> 1];
+        int nextOfHot = 0;
+        for (int i = from; i < to; i++) {
+            if (places[i] == hot) {
+                nextOfHot++;
+            } else {
+                next[(int) places[i]]++;
+            }
+        }
+        next[hot] = nextOfHot;
+        Buckets.countsToStarts(next, placeCount, from);
+        nextOfHot = next[hot];
+        int[] rows = ranked.rows;
+        int[] moved = ranked.movedRows;
+        for (int i = from; i < to; i++) {
+            moved[places[i] == hot ? nextOfHot++ : next[(int) places[i]]++] = rows[i];
+        }
+        next[hot] = nextOfHot;
+        System.arraycopy(moved, from, rows, from, to - from);
     }
 
-    private void divide(RowStore store, Stretch stretch, int[] sizes) {
+    /** Counts the rows whose bucket is now known, and leaves the others for their next rank. */
+    private void settle(Stretch stretch, int[] sizes) {
         int key = stretch.key;
-        int first = stretch.firstSplitter;
-        keys.load(splitterStore, key, stretch.depth, splitters, first, stretch.endSplitter, splitterRanks);
-        keys.load(store, key, stretch.depth, addresses, stretch.from, stretch.to, ranks);
-        search.among(splitterRanks, first, stretch.endSplitter);
-        search.place(ranks, stretch.from, stretch.to, places);
-        distribute(stretch.from, stretch.to, search.placeCount());
         for (int place = 0, start = stretch.from; start < stretch.to; start = ends[place++]) {
             int splitter = search.firstIndex(place / 2);
             if (place % 2 == 0 || ends[place] == start) {
@@ -100,28 +106,5 @@ final class Partitioner {
                         goesOn ? stretch.depth + 1 : keys.firstDepth(key + 1)));
             }
         }
-    }
-
-    private void distribute(int from, int to, int placeCount) {
-        int[] next = ends;
-        Arrays.fill(next, 0, placeCount, 0);
-        // One place is counted in a register: under skew, a counter in memory would make each row wait for the last.
-        int hot = places[(from + to) >>> 1];
-        int nextOfHot = 0;
-        for (int i = from; i < to; i++) {
-            if (places[i] == hot) {
-                nextOfHot++;
-            } else {
-                next[places[i]]++;
-            }
-        }
-        next[hot] = nextOfHot;
-        Buckets.countsToStarts(next, placeCount, from);
-        nextOfHot = next[hot];
-        for (int i = from; i < to; i++) {
-            moved[places[i] == hot ? nextOfHot++ : next[places[i]]++] = addresses[i];
-        }
-        next[hot] = nextOfHot;
-        System.arraycopy(moved, from, addresses, from, to - from);
     }
 }

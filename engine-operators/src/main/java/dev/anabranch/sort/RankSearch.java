@@ -51,7 +51,8 @@ final class RankSearch {
         return firstIndexes[d];
     }
 
-    void place(long[] ranks, int from, int to, int[] places) {
+    /** Replaces ranks with their places. */
+    void place(long[] ranks, int from, int to) {
         long[] sorted = distinct;
         int[] cells = firstOfCell;
         long min = sorted[0];
@@ -59,12 +60,12 @@ final class RankSearch {
         for (int i = from; i < to; i++) {
             long rank = ranks[i];
             if (rank < min || rank > max) {
-                places[i] = rank < min ? 0 : 2 * count;
+                ranks[i] = rank < min ? 0 : 2 * count;
                 continue;
             }
             int cell = (int) ((rank - min) >>> shift);
             int next = cells[cell];
-            places[i] = sorted[next] < rank
+            ranks[i] = sorted[next] < rank
                     ? search(rank, next, cells[cell + 1])
                     : 2 * next + (sorted[next] == rank ? 1 : 0);
         }

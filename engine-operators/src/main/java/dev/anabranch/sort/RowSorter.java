@@ -1,157 +1,192 @@
 package dev.anabranch.sort;
 
-import dev.anabranch.key.Buckets;
-import dev.anabranch.memory.MemoryAccount;
-import dev.anabranch.store.RowStore;
-import dev.anabranch.type.Ordering;
-import dev.anabranch.vector.Scratch;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
-import java.util.List;
-
+import dev.anabranch.vector.Batch;
+import dev.anabranch.key.Buckets;
+import org.agrona.collections.IntArrayList;
+import dev.anabranch.vector.Scratch;
 /**
- * Sorts the addresses of a store's rows by radix. It sorts by one {@linkplain Ordering rank} at a time, and goes on to
- * the next rank of the key, or the next key, only within stretches that tie; so no two rows are ever compared, and a
- * long shared prefix is read once per row. For one thread.
+ * Sorts row numbers by radix, keeping the order of rows that tie. It sorts by one {@linkplain Ordering rank} at a time,
+ * and goes on to the next rank of the key, or the next key, only within stretches that tie; so no two rows are ever
+ * compared, and a long shared prefix is read once per row. For one thread.
  */
-public final class RowSorter {
-    private static final int BYTES_PER_ROW = 2 * (Integer.BYTES + Long.BYTES);
-    private static final int INSERTION_SORT_ROWS = 32;
+final class RowSorter {
+    private static final int INSERTION_SORT_ROWS = 24;
     private static final int MAX_DIGIT_BITS = 11;
 
-    /** Rows that tie on all keys before {@code key}, and on its ranks before {@code depth}. */
-    private record Stretch(int from, int to, int key, int depth) {}
+    /** The bits that two digits have beyond those that count the rows, so that they leave few ties. */
+    private static final int SPARE_BITS = 5;
 
     private final KeyRanks keys;
-    private final MemoryAccount memory;
-    private final Deque<Stretch> unsorted = new ArrayDeque<>();
-    private final List<int[]> countsByLevel = new ArrayList<>();
-    private int[] addresses = Scratch.NO_INTS;
-    private long[] ranks = Scratch.NO_LONGS;
-    private int[] movedAddresses = Scratch.NO_INTS;
-    private long[] movedRanks = Scratch.NO_LONGS;
+    private final RankedRows ranked;
 
-    public RowSorter(KeyRanks keys, MemoryAccount memory) {
+    /** Stretches of rows that tie before some depth of some key, each as its start, end, key and depth. */
+    private final IntArrayList unsorted = new IntArrayList();
+
+    private int[] lowStarts = Scratch.NO_INTS;
+    private int[] highStarts = Scratch.NO_INTS;
+
+    RowSorter(KeyRanks keys, RankedRows ranked) {
         this.keys = keys;
-        this.memory = memory;
+        this.ranked = ranked;
     }
 
-    /** The array in which to list this many rows, and in which {@link #sort} leaves them in order. */
-    int[] addresses(int count) {
-        if (addresses.length < count) {
-            memory.reserve((long) BYTES_PER_ROW * (count - addresses.length));
-            addresses = new int[count];
-            ranks = new long[count];
-            movedAddresses = new int[count];
-            movedRanks = new long[count];
-        }
-        return addresses;
-    }
-
-    void sort(RowStore store, int count) {
-        refineLater(0, count, 0, keys.firstDepth(0));
+    void sort(Batch batch) {
+        refineLater(0, batch.rowCount(), 0, keys.firstDepth(0));
         while (!unsorted.isEmpty()) {
-            refine(store, unsorted.pop());
+            int depth = unsorted.popInt();
+            int key = unsorted.popInt();
+            int to = unsorted.popInt();
+            refine(batch, unsorted.popInt(), to, key, depth);
         }
-    }
-
-    public void close() {
-        memory.release((long) BYTES_PER_ROW * addresses.length);
     }
 
     private void refineLater(int from, int to, int key, int depth) {
         if (to - from > 1 && key < keys.keyCount()) {
-            unsorted.push(new Stretch(from, to, key, depth));
+            unsorted.pushInt(from);
+            unsorted.pushInt(to);
+            unsorted.pushInt(key);
+            unsorted.pushInt(depth);
         }
     }
 
-    private void refine(RowStore store, Stretch stretch) {
-        int key = stretch.key;
-        int to = stretch.to;
-        keys.load(store, key, stretch.depth, addresses, stretch.from, to, ranks);
-        sortByRank(stretch.from, to, 0);
-        if (keys.isLast(key, stretch.depth)) {
+    private void refine(Batch batch, int from, int to, int key, int depth) {
+        keys.load(batch, key, depth, ranked.rows, from, to, ranked.ranks);
+        sortByRank(from, to);
+        if (keys.isLast(key, depth)) {
             return;
         }
-        for (int start = stretch.from, end; start < to; start = end) {
-            end = endOfTie(start, to);
-            if (keys.continues(key, stretch.depth, ranks[start])) {
-                refineLater(start, end, key, stretch.depth + 1);
+        for (int start = from, end; start < to; start = end) {
+            end = ranked.endOfTie(start, to);
+            if (end - start == 1) {
+                continue;
+            } else if (keys.continues(key, depth, ranked.ranks[start])) {
+                refineLater(start, end, key, depth + 1);
             } else {
                 refineLater(start, end, key + 1, keys.firstDepth(key + 1));
             }
         }
     }
 
-    private int endOfTie(int from, int to) {
-        long rank = ranks[from];
-        for (int i = from + 1; i < to; i++) {
-            if (ranks[i] != rank) {
-                return i;
-            }
-        }
-        return to;
-    }
-
-    /** Distributes by the leading bits in which ranks differ, then does the same within each bucket. */
-    private void sortByRank(int from, int to, int level) {
+    /** Sorts by the two leading digits in which ranks differ, then does the same where those tie. */
+    private void sortByRank(int from, int to) {
         if (to - from <= INSERTION_SORT_ROWS) {
             insertionSort(from, to);
             return;
-        }
-        if (endOfTie(from, to) == to) {
+        } else if (ranked.endOfTie(from, to) == to) {
             return;
         }
+        long[] ranks = ranked.ranks;
         long min = Long.MAX_VALUE;
         long max = Long.MIN_VALUE;
         for (int i = from; i < to; i++) {
             min = Math.min(min, ranks[i]);
             max = Math.max(max, ranks[i]);
         }
-        int digitBits = Math.min(MAX_DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(to - from));
-        int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(max - min) - digitBits);
-        int[] ends = distribute(from, to, min, shift, 1 << digitBits, level);
-        for (int bucket = 0, start = from; shift > 0 && start < to; start = ends[bucket++]) {
-            if (ends[bucket] - start > 1) {
-                sortByRank(start, ends[bucket], level + 1);
-            }
+        int spanBits = Long.SIZE - Long.numberOfLeadingZeros(max - min);
+        int countBits = Integer.SIZE - Integer.numberOfLeadingZeros(to - from);
+        if (spanBits <= Math.min(MAX_DIGIT_BITS, countBits)) {
+            sortByOneDigit(from, to, min, spanBits);
+            return;
+        }
+        int wanted = spanBits <= countBits + 2 * SPARE_BITS ? spanBits : countBits + SPARE_BITS;
+        int digitBits = Math.min(MAX_DIGIT_BITS, (wanted + 1) / 2);
+        int shift = Math.max(0, spanBits - 2 * digitBits);
+        sortByTwoDigits(from, to, min, shift, digitBits);
+        if (shift > 0) {
+            sortTies(from, to, min, shift);
         }
     }
 
-    private int[] distribute(int from, int to, long min, int shift, int buckets, int level) {
-        if (level == countsByLevel.size()) {
-            countsByLevel.add(Scratch.NO_INTS);
-        }
-        int[] next = Scratch.atLeast(countsByLevel.get(level), buckets);
-        countsByLevel.set(level, next);
-        Arrays.fill(next, 0, buckets, 0);
+    private void sortByOneDigit(int from, int to, long min, int bits) {
+        int[] starts = lowStarts = zeros(lowStarts, bits);
+        long[] ranks = ranked.ranks;
         for (int i = from; i < to; i++) {
-            next[(int) ((ranks[i] - min) >>> shift)]++;
+            starts[(int) (ranks[i] - min)]++;
         }
-        Buckets.countsToStarts(next, buckets, from);
+        Buckets.countsToStarts(starts, 1 << bits, from);
+        move(ranks, ranked.rows, ranked.movedRanks, ranked.movedRows, from, to, min, 0, bits, starts);
+        System.arraycopy(ranked.movedRanks, from, ranks, from, to - from);
+        System.arraycopy(ranked.movedRows, from, ranked.rows, from, to - from);
+    }
+
+    private void sortByTwoDigits(int from, int to, long min, int shift, int bits) {
+        int[] low = lowStarts = zeros(lowStarts, bits);
+        int[] high = highStarts = zeros(highStarts, bits);
+        long[] ranks = ranked.ranks;
+        int mask = (1 << bits) - 1;
         for (int i = from; i < to; i++) {
-            int place = next[(int) ((ranks[i] - min) >>> shift)]++;
-            movedRanks[place] = ranks[i];
-            movedAddresses[place] = addresses[i];
+            int digits = (int) ((ranks[i] - min) >>> shift);
+            low[digits & mask]++;
+            high[digits >>> bits]++;
         }
-        System.arraycopy(movedRanks, from, ranks, from, to - from);
-        System.arraycopy(movedAddresses, from, addresses, from, to - from);
-        return next;
+        Buckets.countsToStarts(low, 1 << bits, from);
+        Buckets.countsToStarts(high, 1 << bits, from);
+        move(ranks, ranked.rows, ranked.movedRanks, ranked.movedRows, from, to, min, shift, bits, low);
+        move(ranked.movedRanks, ranked.movedRows, ranks, ranked.rows, from, to, min, shift + bits, bits, high);
+    }
+
+    private static int[] zeros(int[] reusable, int bits) {
+        int[] counts = Scratch.atLeast(reusable, 1 << bits);
+        Arrays.fill(counts, 0, 1 << bits, 0);
+        return counts;
+    }
+
+    private static void move(
+            long[] ranks,
+            int[] rows,
+            long[] movedRanks,
+            int[] movedRows,
+            int from,
+            int to,
+            long min,
+            int shift,
+            int bits,
+            int[] starts) {
+        int mask = (1 << bits) - 1;
+        for (int i = from; i < to; i++) {
+            long rank = ranks[i];
+            int place = starts[(int) ((rank - min) >>> shift) & mask]++;
+            movedRanks[place] = rank;
+            movedRows[place] = rows[i];
+        }
+    }
+
+    private void sortTies(int from, int to, long min, int shift) {
+        for (int start = nextTie(from, to, min, shift), end; start < to; start = nextTie(end, to, min, shift)) {
+            long digits = (ranked.ranks[start] - min) >>> shift;
+            end = start + 2;
+            while (end < to && (ranked.ranks[end] - min) >>> shift == digits) {
+                end++;
+            }
+            sortByRank(start, end);
+        }
+    }
+
+    /** The first place whose leading digits are also those of the next, or else {@code to}. */
+    private int nextTie(int from, int to, long min, int shift) {
+        long[] ranks = ranked.ranks;
+        for (int i = from; i < to - 1; i++) {
+            if (((ranks[i] - min) ^ (ranks[i + 1] - min)) >>> shift == 0) {
+                return i;
+            }
+        }
+        return to;
     }
 
     private void insertionSort(int from, int to) {
+        long[] ranks = ranked.ranks;
+        int[] rows = ranked.rows;
         for (int i = from + 1; i < to; i++) {
             long rank = ranks[i];
-            int address = addresses[i];
+            int row = rows[i];
             int place = i;
             for (; place > from && ranks[place - 1] > rank; place--) {
                 ranks[place] = ranks[place - 1];
-                addresses[place] = addresses[place - 1];
+                rows[place] = rows[place - 1];
             }
             ranks[place] = rank;
-            addresses[place] = address;
+            rows[place] = row;
         }
     }
 }

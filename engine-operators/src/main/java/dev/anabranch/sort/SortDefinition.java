@@ -6,7 +6,6 @@ import dev.anabranch.operator.Need;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
-import dev.anabranch.store.RowLayout;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import java.util.HashSet;
@@ -26,7 +25,7 @@ public record SortDefinition(List<SortKey> keys, long rowsNeeded) implements Ope
     }
 
     public boolean isTopN() {
-        return rowsNeeded <= TopN.MAX_ROWS;
+        return rowsNeeded <= BestRows.MAX_ROWS;
     }
 
     @Override
@@ -64,9 +63,6 @@ public record SortDefinition(List<SortKey> keys, long rowsNeeded) implements Ope
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        RowLayout layout = new RowLayout(context.outputSchema());
-        return lane -> isTopN()
-                ? new TopN(context, lane.input(0), layout, keys, (int) rowsNeeded)
-                : new Sort(context, lane.input(0), layout, keys);
+        return lane -> new Sort(context, lane, this);
     }
 }

@@ -1,4 +1,8 @@
-/** Sorts: of all rows on all lanes, by ranges; of each lane apart, by runs; and of the first few rows, as a top-N. */
+/**
+ * Sorts, by dividing rather than merging. Rows lie packed in piles, whose pages can go to disk at any time. A pile is
+ * divided by sampled splitters until its parts fit the cache, and each part is then sorted by radix. Start at {@link
+ * dev.anabranch.sort.SortedRanges}.
+ */
 @NullMarked
 package dev.anabranch.sort;
 

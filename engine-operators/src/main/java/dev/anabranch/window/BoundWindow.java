@@ -30,6 +30,8 @@ final class BoundWindow {
     private final Schema input;
     private final List<Term> stored = new ArrayList<>();
     private final List<SortKey> storedKeys;
+    private final int partitionKeyCount;
+    private final Schema storedSchema;
     private final List<Call> calls = new ArrayList<>();
 
     BoundWindow(WindowDefinition definition, Schema input) {
@@ -37,6 +39,7 @@ final class BoundWindow {
         for (int i = 0; i < input.size(); i++) {
             stored.add(Term.Input.of(input, i));
         }
+        partitionKeyCount = definition.window().partition().size();
         storedKeys = definition.keys().stream()
                 .map(key -> key.on(storedName(input.indexOf(key.column()))))
                 .toList();
@@ -44,6 +47,10 @@ final class BoundWindow {
             calls.add(bind(
                     function, new Frames(function.frame(), definition.window().order(), input)));
         }
+        storedSchema = Schema.of(IntStream.range(0, stored.size())
+                .mapToObj(i -> new Column(
+                        storedName(i), stored.get(i).type(), stored.get(i).isNullable()))
+                .toList());
     }
 
     private Call bind(WindowFunction function, Frames frames) {
@@ -91,10 +98,12 @@ final class BoundWindow {
     }
 
     Schema storedSchema() {
-        return Schema.of(IntStream.range(0, stored.size())
-                .mapToObj(i -> new Column(
-                        storedName(i), stored.get(i).type(), stored.get(i).isNullable()))
-                .toList());
+        return storedSchema;
+    }
+
+    /** How many of the {@link #storedKeys} come from the partition. */
+    int partitionKeyCount() {
+        return partitionKeyCount;
     }
 
     List<Term> storedTerms() {

@@ -1,74 +1,95 @@
 package dev.anabranch.window;
 
-import dev.anabranch.memory.MemoryAccount;
-import dev.anabranch.operator.SharedWork;
 import java.util.ArrayList;
 import java.util.List;
-
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.spill.RowCodec;
+import dev.anabranch.operator.SharedWork;
 /**
- * The folds of aligned stretches of positions, each level's 128 times as long as the one below, so that a lane can
- * start in the middle of a wide frame without reading it. Built by all lanes, then read by all.
+ * The folds of blocks, and of aligned stretches of 8, 64 and more of them, so that a lane can start in the middle of a
+ * wide frame without reading it. Built by all lanes, then read by all. For narrow frames it stays empty.
  */
 final class FoldTree {
-    private static final int FAN_OUT = 128;
+    private static final int FAN_OUT = 8;
+    private static final int BLOCKS_PER_TASK = 8;
+    private static final int NODES_PER_TASK = 512;
+
+    /** So few rows are folded without looking for whole blocks among them. */
+    private static final int FEW_ROWS = 128;
 
     private final OrderedRows rows;
-    private final Fold fold;
+    private final BoundWindow.Call call;
     private final List<long[]> levels = new ArrayList<>();
 
-    FoldTree(OrderedRows rows, Fold fold, MemoryAccount memory) {
+    FoldTree(OrderedRows rows, BoundWindow.Call call) {
         this.rows = rows;
-        this.fold = fold;
-        for (int size = rows.count() / FAN_OUT; size > 0; size /= FAN_OUT) {
-            levels.add(memory.takeWords(size * fold.width));
-        }
+        this.call = call;
     }
 
-    Fold fold() {
-        return fold;
-    }
-
-    /** The work that fills it, once the rows are in order. */
-    List<SharedWork.Phase> phases() {
+    /** Makes room for the folds, once the rows are in order, and returns the work that fills it. */
+    List<SharedWork.Phase> phases(MemoryAccount memory) {
         List<SharedWork.Phase> phases = new ArrayList<>();
-        int perTask = OrderedRows.BLOCK_ROWS / FAN_OUT;
-        for (int i = 0; i < levels.size(); i++) {
-            int level = i;
-            int size = levels.get(level).length / fold.width;
-            phases.add(new SharedWork.Phase((size + perTask - 1) / perTask, task -> {
-                for (int node = task * perTask; node < Math.min(size, (task + 1) * perTask); node++) {
-                    addEach(levels.get(level), node * fold.width, level - 1, node * FAN_OUT, (node + 1) * FAN_OUT);
-                }
-            }));
+        for (int size = rows.blockCount(), width = newFold().width; size > 0; size /= FAN_OUT) {
+            int level = levels.size();
+            int nodes = size;
+            int perTask = level == 0 ? BLOCKS_PER_TASK : NODES_PER_TASK;
+            levels.add(memory.takeWords(nodes * width));
+            phases.add(new SharedWork.Phase(
+                    (nodes + perTask - 1) / perTask,
+                    task -> fill(level, task * perTask, Math.min(nodes, (task + 1) * perTask))));
         }
         return phases;
     }
 
+    private Fold newFold() {
+        return Fold.of(call.function().kind(), new ColumnCursor(rows, call.value(), new RowCodec()));
+    }
+
+    private void fill(int level, int from, int to) {
+        Fold fold = newFold();
+        for (int node = from; node < to; node++) {
+            if (level == 0) {
+                fold.add(levels.get(0), node * fold.width, rows.startOf(node), rows.startOf(node + 1));
+            } else {
+                merge(fold, levels.get(level), node * fold.width, level - 1, node * FAN_OUT, (node + 1) * FAN_OUT);
+            }
+        }
+    }
+
     /** Folds the rows between two positions into a state. */
-    void add(long[] state, int from, int to) {
-        int level = -1;
-        int first = from;
-        int end = to;
+    void add(Fold fold, long[] state, long from, long to) {
+        if (to - from <= FEW_ROWS || levels.isEmpty()) {
+            fold.add(state, 0, from, to);
+        } else {
+            addMany(fold, state, from, to);
+        }
+    }
+
+    private void addMany(Fold fold, long[] state, long from, long to) {
+        int first = from == 0 ? 0 : rows.blockAt(from - 1) + 1;
+        int end = rows.blockAt(to);
+        if (first >= end) {
+            fold.add(state, 0, from, to);
+            return;
+        }
+        fold.add(state, 0, from, rows.startOf(first));
+        fold.add(state, 0, rows.startOf(end), to);
+        int level = 0;
         while (end - first >= 2 * FAN_OUT) {
             int firstAbove = (first + FAN_OUT - 1) / FAN_OUT;
             int endAbove = end / FAN_OUT;
-            addEach(state, 0, level, first, firstAbove * FAN_OUT);
-            addEach(state, 0, level, endAbove * FAN_OUT, end);
+            merge(fold, state, 0, level, first, firstAbove * FAN_OUT);
+            merge(fold, state, 0, level, endAbove * FAN_OUT, end);
             first = firstAbove;
             end = endAbove;
             level++;
         }
-        addEach(state, 0, level, first, end);
+        merge(fold, state, 0, level, first, end);
     }
 
-    /** The level below the first is the rows. */
-    private void addEach(long[] states, int at, int level, int from, int to) {
-        for (int i = from; i < to; i++) {
-            if (level < 0) {
-                fold.add(states, at, rows.address(i));
-            } else {
-                fold.merge(states, at, levels.get(level), i * fold.width);
-            }
+    private void merge(Fold fold, long[] states, int at, int level, int from, int to) {
+        for (int node = from; node < to; node++) {
+            fold.merge(states, at, levels.get(level), node * fold.width);
         }
     }
 }

@@ -1,73 +1,51 @@
 package dev.anabranch.window;
 
-import dev.anabranch.memory.MemoryAccount;
-
+import org.agrona.collections.LongArrayList;
 /**
- * The positions at which partitions, or groups of peers, start; the end of all rows is marked too. Lanes fill separate
- * words of it, and all may read it once it is {@linkplain #finish finished}.
+ * Some of the positions at which partitions, or groups of peers, start: the first and the last in each block. With a
+ * block's own rows, that is enough to find the runs that it touches. Each comes with the number of groups of peers that
+ * have started up to it.
  */
 final class Marks {
-    private final int end;
-    private final long[] bits;
-    private final int[] marksBeforeWord;
+    private final LongArrayList positions = new LongArrayList();
+    private final LongArrayList groups = new LongArrayList();
 
-    Marks(int end, MemoryAccount memory) {
-        this.end = end;
-        int words = end / Long.SIZE + 1;
-        memory.reserve((long) (Long.BYTES + Integer.BYTES) * words);
-        bits = new long[words];
-        marksBeforeWord = new int[words];
+    /** Positions must not fall. */
+    void add(long position, long groupsThrough) {
+        positions.addLong(position);
+        groups.addLong(groupsThrough);
     }
 
-    /** Sets {@code count} marks from a position that starts a word. */
-    void set(int position, long[] marks, int count) {
-        System.arraycopy(marks, 0, bits, position / Long.SIZE, (count + Long.SIZE - 1) / Long.SIZE);
-    }
-
-    void finish() {
-        bits[0] |= 1;
-        bits[end / Long.SIZE] |= 1L << end;
-        for (int word = 1; word < bits.length; word++) {
-            marksBeforeWord[word] = marksBeforeWord[word - 1] + Long.bitCount(bits[word - 1]);
+    /** Adds marks that count from a later position and group. */
+    void addAll(Marks later, long rowsBefore, long groupsBefore) {
+        for (int i = 0; i < later.positions.size(); i++) {
+            add(rowsBefore + later.positions.getLong(i), groupsBefore + later.groups.getLong(i));
         }
     }
 
-    /** The number of marks at or before a position. */
-    int countThrough(int position) {
-        return marksBeforeWord[position >>> 6] + Long.bitCount(bits[position >>> 6] << ~position);
+    /** The start of the run that a block's first row is in. */
+    long startOf(long position) {
+        return positions.getLong(lastUpTo(positions, position));
     }
 
-    /** Lists the start and the end of the run that each of some consecutive positions is in. */
-    void listRuns(int first, int count, int[] starts, int[] ends) {
-        int start = find(countThrough(first) - 1);
-        for (int i = 0; i < count; ) {
-            int next = after(start);
-            for (int stop = Math.min(count, next - first); i < stop; i++) {
-                starts[i] = start;
-                ends[i] = next;
-            }
-            start = next;
-        }
+    /** The number of groups up to {@link #startOf}. */
+    long groupsThroughStartOf(long position) {
+        return groups.getLong(lastUpTo(positions, position));
     }
 
-    private int after(int position) {
-        int from = position + 1;
-        long rest = bits[from >>> 6] >>> from;
-        return rest != 0 ? from + Long.numberOfTrailingZeros(rest) : find(countThrough(position));
+    /** The end of the run that a block's last row is in. */
+    long endOf(long position) {
+        return positions.getLong(lastUpTo(positions, position) + 1);
     }
 
-    /** The position of the mark that has this many before it. */
-    private int find(int mark) {
-        int word = 0;
-        for (int step = Integer.highestOneBit(bits.length); step > 0; step >>>= 1) {
-            if (word + step < bits.length && marksBeforeWord[word + step] <= mark) {
-                word += step;
+    /** The index of the last of some rising positions that is not past this one. The first must not be. */
+    static int lastUpTo(LongArrayList rising, long position) {
+        int found = 0;
+        for (int step = Integer.highestOneBit(rising.size()); step > 0; step >>>= 1) {
+            if (found + step < rising.size() && rising.getLong(found + step) <= position) {
+                found += step;
             }
         }
-        long rest = bits[word];
-        for (int skipped = marksBeforeWord[word]; skipped < mark; skipped++) {
-            rest &= rest - 1;
-        }
-        return word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+        return found;
     }
 }

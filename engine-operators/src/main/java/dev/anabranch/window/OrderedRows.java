@@ -1,111 +1,124 @@
 package dev.anabranch.window;
 
-import dev.anabranch.memory.MemoryAccount;
-import dev.anabranch.operator.SharedWork;
+import java.util.ArrayList;
+import dev.anabranch.vector.BatchBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.HashMap;
 import dev.anabranch.sort.KeyRanks;
-import dev.anabranch.sort.RowSorter;
-import dev.anabranch.sort.SortedRanges;
-import dev.anabranch.store.RowStore;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-
-/** A window's stored rows by their position in its order, and where its partitions and peers start. Thread-safe. */
+import org.agrona.collections.LongArrayList;
+import java.util.Map;
+import dev.anabranch.memory.MemoryAccount;
+import org.jspecify.annotations.Nullable;
+import dev.anabranch.spill.PageShelf;
+import dev.anabranch.type.Schema;
+import dev.anabranch.sort.SortedRanges;
+/**
+ * A window's stored rows in blocks, by their position in its order, and where its partitions and peers start. Lanes add
+ * ranges at the same time, and all may read it once it is {@linkplain #completion complete}.
+ */
 final class OrderedRows {
-    /** The rows in a task that goes through positions. */
-    static final int BLOCK_ROWS = 16_384;
+    /** A block's entries in the lists, which grow by half. */
+    private static final int BYTES_PER_BLOCK = 112;
 
-    private static final int PAGE_ROWS = MemoryAccount.PAGE_BYTES / Integer.BYTES;
-    private static final int COMPARED_ROWS = 1_024;
-    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
-
-    private final SortedRanges ranges;
-    private final MemoryAccount memory;
+    private final KeyRanks keys;
     private final int partitionKeys;
-    private final int count;
-    private final byte[][] addresses;
-    private final Marks partitions;
-    private final Marks peers;
-    private final Queue<RowSorter> idleSorters = new ConcurrentLinkedQueue<>();
+    private final long count;
+    private final Schema schema;
+    private final MemoryAccount memory;
+    private final List<PageShelf.Page> blocks = new ArrayList<>();
+    private final LongArrayList blockStarts = new LongArrayList();
+    private final Marks partitions = new Marks();
+    private final Marks peers = new Marks();
+    private final CompletableFuture<Boolean> completion = new CompletableFuture<>();
 
-    OrderedRows(SortedRanges ranges, int partitionKeys, MemoryAccount memory) {
-        this.ranges = ranges;
-        this.partitionKeys = partitionKeys;
+    /** Ranges that have come before their turn. */
+    private final Map<Long, PackedRange> waiting = new HashMap<>();
+
+    private @Nullable PackedRange lastPlaced;
+    private long nextRange;
+    private long placedRows;
+    private long groups;
+
+    OrderedRows(SortedRanges ranges, BoundWindow window, MemoryAccount memory) {
         this.memory = memory;
-        count = (int) ranges.store().rowCount();
-        addresses = new byte[(count + PAGE_ROWS - 1) / PAGE_ROWS][];
-        Arrays.setAll(
-                addresses, page -> memory.takeBytes(Integer.BYTES * Math.min(PAGE_ROWS, count - page * PAGE_ROWS)));
-        partitions = new Marks(count, memory);
-        peers = new Marks(count, memory);
-    }
-
-    /** The work that fills it, once the ranges have been cut. */
-    List<SharedWork.Phase> phases() {
-        return List.of(
-                new SharedWork.Phase(ranges.rangeCount(), this::sort),
-                new SharedWork.Phase(blockCount(), this::mark),
-                new SharedWork.Phase(1, unused -> {
-                    idleSorters.forEach(RowSorter::close);
-                    idleSorters.clear();
-                    partitions.finish();
-                    peers.finish();
-                }));
-    }
-
-    private void sort(int range) {
-        RowSorter sorter = idleSorters.poll();
-        if (sorter == null) {
-            sorter = new RowSorter(ranges.keys(), memory);
-        }
-        int[] sorted = ranges.sort(range, sorter);
-        for (int i = 0, first = ranges.rowsBefore(range), size = ranges.rowCount(range); i < size; i++) {
-            INTS.set(addresses[(first + i) / PAGE_ROWS], (first + i) % PAGE_ROWS * Integer.BYTES, sorted[i]);
-        }
-        idleSorters.add(sorter);
-    }
-
-    private void mark(int block) {
-        int from = block * BLOCK_ROWS;
-        int to = from + Math.min(BLOCK_ROWS, count - from);
-        int[] compared = new int[Math.min(COMPARED_ROWS, to - from) + 1];
-        long[] scratch = new long[compared.length];
-        long[] changes = new long[COMPARED_ROWS / Long.SIZE];
-        KeyRanks keys = ranges.keys();
-        for (int first = from; first < to; first += COMPARED_ROWS) {
-            int size = Math.min(COMPARED_ROWS, to - first);
-            for (int i = 0; i <= size; i++) {
-                compared[i] = address(Math.max(0, first + i - 1));
-            }
-            Arrays.fill(changes, 0);
-            for (int key = 0; key < keys.keyCount(); key++) {
-                keys.markChanges(store(), key, compared, size + 1, scratch, changes);
-                if (key == partitionKeys - 1) {
-                    partitions.set(first, changes, size);
-                }
-            }
-            peers.set(first, changes, size);
+        keys = ranges.keys();
+        count = ranges.rowCount();
+        partitionKeys = window.partitionKeyCount();
+        schema = window.storedSchema();
+        if (count == 0) {
+            completion.complete(true);
         }
     }
 
-    int count() {
-        return count;
+    void add(long number, PackedRange range) {
+        memory.reserve((long) BYTES_PER_BLOCK * range.blocks.size());
+        if (placeInTurn(number, range)) {
+            completion.complete(true);
+        }
+    }
+
+    /** Returns whether that has placed the last rows. */
+    private synchronized boolean placeInTurn(long number, PackedRange range) {
+        waiting.put(number, range);
+        for (PackedRange next = waiting.remove(nextRange); next != null; next = waiting.remove(++nextRange)) {
+            place(next);
+        }
+        if (placedRows == count) {
+            blockStarts.addLong(count);
+            partitions.add(count, groups);
+            peers.add(count, groups);
+        }
+        return placedRows == count;
+    }
+
+    private void place(PackedRange range) {
+        BatchBuffer seam = new BatchBuffer(schema);
+        if (lastPlaced != null) {
+            seam.append(lastPlaced.ends.batch(), null, 1, 1);
+            seam.append(range.ends.batch(), null, 0, 1);
+        }
+        if (lastPlaced == null || !keys.tie(seam.batch(), 0, 1, keys.keyCount())) {
+            peers.add(placedRows, ++groups);
+        }
+        if (lastPlaced == null || !keys.tie(seam.batch(), 0, 1, partitionKeys)) {
+            partitions.add(placedRows, groups);
+        }
+        partitions.addAll(range.partitions, placedRows, groups);
+        peers.addAll(range.peers, placedRows, groups);
+        groups += range.groups;
+        for (PageShelf.Page block : range.blocks) {
+            blocks.add(block);
+            blockStarts.addLong(placedRows);
+            placedRows += block.rowCount();
+        }
+        lastPlaced = range;
+    }
+
+    CompletableFuture<Boolean> completion() {
+        return completion;
+    }
+
+    Schema schema() {
+        return schema;
     }
 
     int blockCount() {
-        return (count + BLOCK_ROWS - 1) / BLOCK_ROWS;
+        return blocks.size();
     }
 
-    RowStore store() {
-        return ranges.store();
+    PageShelf.Page block(int index) {
+        return blocks.get(index);
     }
 
-    int address(int position) {
-        return (int) INTS.get(addresses[position / PAGE_ROWS], position % PAGE_ROWS * Integer.BYTES);
+    /** The position of a block's first row; for {@link #blockCount}, the number of rows. */
+    long startOf(int block) {
+        return blockStarts.getLong(block);
+    }
+
+    /** The block that a position is in; for the end of all rows, {@link #blockCount}. */
+    int blockAt(long position) {
+        return Marks.lastUpTo(blockStarts, position);
     }
 
     Marks partitions() {
@@ -114,11 +127,5 @@ final class OrderedRows {
 
     Marks peers() {
         return peers;
-    }
-
-    void close() {
-        for (byte[] page : addresses) {
-            memory.giveBack(page);
-        }
     }
 }

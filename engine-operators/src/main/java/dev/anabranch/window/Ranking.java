@@ -7,20 +7,18 @@ import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Storage;
 import dev.anabranch.vector.Vector;
-import java.util.function.IntToLongFunction;
 
 /** The functions that depend only on where a row stands among its partition and its peers. */
 final class Ranking implements WindowColumn {
     private final BoundWindow.Call call;
-    private final long[] words;
-    private final Batch results;
-    private int[] frameStarts = Scratch.NO_INTS;
-    private int[] frameEnds = Scratch.NO_INTS;
+    private final Piece piece;
+    private final Frames.Finder frames;
+    private long[] words = Scratch.NO_LONGS;
 
-    Ranking(BoundWindow.Call call, int capacity) {
+    Ranking(BoundWindow.Call call, Piece piece) {
         this.call = call;
-        words = new long[capacity];
-        results = Batch.of(capacity, Vector.of(call.output().type(), Storage.of(words)));
+        this.piece = piece;
+        frames = call.frames().finder(piece);
     }
 
     static Type typeOf(WindowFunction.Kind kind) {
@@ -30,40 +28,50 @@ final class Ranking implements WindowColumn {
     }
 
     @Override
-    public void compute(Piece piece) {
-        int[] starts = piece.partitionStarts;
-        int[] ends = piece.partitionEnds;
-        Marks peers = piece.rows.peers();
+    public void compute() {
+        words = Scratch.atLeast(words, piece.count);
+        long[] starts = piece.partitions.starts();
         switch (call.function().kind()) {
-            case ROW_NUMBER -> fill(piece, i -> piece.first + i - starts[i] + 1L);
-            case RANK -> fill(piece, i -> piece.peerStarts[i] - starts[i] + 1L);
-            case DENSE_RANK ->
-                fill(piece, i -> peers.countThrough(piece.first + i) - peers.countThrough(starts[i]) + 1L);
-            case PERCENT_RANK ->
-                fill(piece, i -> share(piece.peerStarts[i] - starts[i], Math.max(1, ends[i] - starts[i] - 1)));
-            case CUME_DIST -> fill(piece, i -> share(piece.peerEnds[i] - starts[i], ends[i] - starts[i]));
-            case NTILE -> fill(piece, i -> tile(piece.first + i - starts[i], ends[i] - starts[i]));
+            case ROW_NUMBER -> {
+                for (int i = 0; i < piece.count; i++) {
+                    words[i] = piece.first + i - starts[i] + 1;
+                }
+            }
+            case RANK -> subtract(piece.peers.starts(), starts, 1);
+            case DENSE_RANK -> piece.listDenseRanks(words);
+            case PERCENT_RANK -> shares(piece.peers.starts(), 1);
+            case CUME_DIST -> shares(piece.peers.ends(), 0);
+            case NTILE -> {
+                long[] ends = piece.partitions.ends();
+                for (int i = 0; i < piece.count; i++) {
+                    words[i] = tile(piece.first + i - starts[i], ends[i] - starts[i]);
+                }
+            }
             case COUNT -> {
-                frameStarts = Scratch.atLeast(frameStarts, piece.count);
-                frameEnds = Scratch.atLeast(frameEnds, piece.count);
-                call.frames().find(piece, frameStarts, frameEnds);
-                fill(piece, i -> (long) frameEnds[i] - frameStarts[i]);
+                frames.find();
+                subtract(frames.ends, frames.starts, 0);
             }
             default -> throw QueryException.invalidPlan(call.function() + " needs an argument");
         }
     }
 
-    private void fill(Piece piece, IntToLongFunction word) {
+    private void subtract(long[] positions, long[] origins, int plus) {
         for (int i = 0; i < piece.count; i++) {
-            words[i] = word.applyAsLong(i);
+            words[i] = positions[i] - origins[i] + plus;
         }
     }
 
-    private static long share(int part, int whole) {
-        return Double.doubleToRawLongBits((double) part / whole);
+    /** How far into its partition, less some rows, each position lies. */
+    private void shares(long[] positions, int fewerRows) {
+        long[] starts = piece.partitions.starts();
+        long[] ends = piece.partitions.ends();
+        for (int i = 0; i < piece.count; i++) {
+            double whole = (double) Math.max(1, ends[i] - starts[i] - fewerRows);
+            words[i] = Double.doubleToRawLongBits((double) (positions[i] - starts[i]) / whole);
+        }
     }
 
-    private long tile(int row, int rowCount) {
+    private long tile(long row, long rowCount) {
         long tiles = call.function().count();
         long smallSize = rowCount / tiles;
         long largeTiles = rowCount % tiles;
@@ -72,6 +80,6 @@ final class Ranking implements WindowColumn {
 
     @Override
     public Batch read(int from, int count) {
-        return results.slice(from, count);
+        return Batch.of(count, Vector.of(call.output().type(), Storage.of(words)).from(from));
     }
 }

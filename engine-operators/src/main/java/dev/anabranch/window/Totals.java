@@ -11,25 +11,26 @@ import dev.anabranch.term.Term;
 import dev.anabranch.term.Terms;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Storage;
 import dev.anabranch.vector.Vector;
-import java.util.Arrays;
 import java.util.List;
 
 /** Counts, sums and averages of frames. An exact sum overflows only if the total of some frame does. */
 final class Totals implements WindowColumn {
+    private final Type value;
+    private final Piece piece;
     private final SlidingFold sliding;
     private final Projection result;
     private final long[][] words;
-    private final Vector[] columns;
     private Batch results = Batch.of(0);
 
-    Totals(WindowFunction function, Type value, SlidingFold sliding, int capacity, long fuseAfterRows) {
+    Totals(WindowFunction function, Type value, Piece piece, SlidingFold sliding, long fuseAfterRows) {
+        this.value = value;
+        this.piece = piece;
         this.sliding = sliding;
         result = new Projection(List.of(result(function, value)), fuseAfterRows);
-        words = new long[sliding.width()][capacity];
-        columns = new Vector[words.length];
-        Arrays.setAll(columns, i -> Vector.of(word(i, value).type(), Storage.of(words[i])));
+        words = new long[sliding.width()][0];
     }
 
     /** The function's result, over columns that hold the words of its {@link Fold}. */
@@ -68,9 +69,12 @@ final class Totals implements WindowColumn {
     }
 
     @Override
-    public void compute(Piece piece) {
+    public void compute() {
         long[] states = sliding.states(piece);
+        Vector[] columns = new Vector[words.length];
         for (int word = 0; word < words.length; word++) {
+            words[word] = Scratch.atLeast(words[word], piece.count);
+            columns[word] = Vector.of(word(word, value).type(), Storage.of(words[word]));
             for (int i = 0; i < piece.count; i++) {
                 words[word][i] = states[i * words.length + word];
             }

@@ -1,12 +1,12 @@
 package dev.anabranch.window;
 
 import dev.anabranch.error.QueryException;
-import dev.anabranch.store.RowStore;
 import dev.anabranch.type.Int128;
 import dev.anabranch.type.Ordering;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import dev.anabranch.type.Type;
+import dev.anabranch.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
@@ -48,65 +48,85 @@ final class ValueDistance {
     }
 
     /** Lists, for each row, the first position that is not before its bound or, for an end, that is after it. */
-    void find(Piece piece, boolean isEnd, int[] out) {
-        RowStore store = piece.rows.store();
-        Int128 target = new Int128();
-        int found = 0;
+    void find(Piece piece, boolean isEnd, long[] out) {
+        Vector keys = piece.batch().column(column);
+        long[] peerStarts = piece.peers.starts();
+        long[] partitionStarts = piece.partitions.starts();
+        long[] partitionEnds = piece.partitions.ends();
+        Search search = new Search(piece.cursor(column), isEnd);
+        long found = piece.first;
         for (int i = 0; i < piece.count; i++) {
-            if (store.isNull(piece.addresses[i], column)) {
-                found = isEnd ? piece.peerEnds[i] : piece.peerStarts[i];
-            } else if (i == 0 || piece.peerStarts[i] != piece.peerStarts[i - 1]) {
-                aim(store, piece.addresses[i], target);
-                found = gallop(
-                        piece.rows, Math.max(found, piece.partitionStarts[i]), piece.partitionEnds[i], target, isEnd);
+            if (keys.isNull(i)) {
+                found = isEnd ? piece.peers.ends()[i] : peerStarts[i];
+            } else if (i == 0 || peerStarts[i] != peerStarts[i - 1]) {
+                aim(keys, i, search.target);
+                found = i == 0 ? search.backUp(found, partitionStarts[0]) : Math.max(found, partitionStarts[i]);
+                found = search.gallop(found, partitionEnds[i]);
             }
             out[i] = found;
         }
     }
 
     /** A target beyond 128 bits stops there, which is still beyond every key. */
-    private void aim(RowStore store, int address, Int128 target) {
-        long word = store.word(address, store.layout().word(column));
+    private void aim(Vector keys, int row, Int128 target) {
         if (type.isDouble()) {
-            long rank = Ordering.rank(Double.longBitsToDouble(word) + step);
+            long rank = Ordering.rank(keys.getDouble(row) + step);
             target.set(rank >> 63, rank);
             return;
         }
-        long high = high(store, address, word);
+        long word = keys.getLong(row);
+        long high = keys.getHigh(row);
         long low = word + stepLow;
         long sum = high + stepHigh + (Long.compareUnsigned(low, word) < 0 ? 1 : 0);
         boolean overflows = ((high ^ sum) & (stepHigh ^ sum)) < 0;
         target.set(overflows ? Long.MAX_VALUE ^ (high >> 63) : sum, low);
     }
 
-    private long high(RowStore store, int address, long low) {
-        return type.isWide() ? store.word(address, store.layout().word(column) + 1) : low >> 63;
-    }
+    /** Looks for a target in steps that double, so that a near one takes no other block. */
+    private final class Search {
+        final Int128 target = new Int128();
+        private final ColumnCursor keys;
+        private final boolean passesTies;
 
-    private int gallop(OrderedRows rows, int from, int end, Int128 target, boolean passesTies) {
-        int found = from;
-        long stride = 1;
-        while (found + stride <= end && isPassed(rows, (int) (found + stride - 1), target, passesTies)) {
-            found += (int) stride;
-            stride *= 2;
+        Search(ColumnCursor keys, boolean passesTies) {
+            this.keys = keys;
+            this.passesTies = passesTies;
         }
-        for (stride /= 2; stride > 0; stride /= 2) {
-            if (found + stride <= end && isPassed(rows, (int) (found + stride - 1), target, passesTies)) {
-                found += (int) stride;
+
+        /** A position, from {@code start} to {@code from}, before which all rows are passed. */
+        long backUp(long from, long start) {
+            long position = from;
+            for (long stride = 1; position > start && !isPassed(position - 1); stride *= 2) {
+                position = Math.max(start, position - stride);
             }
+            return position;
         }
-        return found;
-    }
 
-    private boolean isPassed(OrderedRows rows, int position, Int128 target, boolean passesTies) {
-        RowStore store = rows.store();
-        int address = rows.address(position);
-        if (store.isNull(address, column)) {
-            return key.nullsFirst();
+        long gallop(long from, long end) {
+            long found = from;
+            long stride = 1;
+            while (found + stride <= end && isPassed(found + stride - 1)) {
+                found += stride;
+                stride *= 2;
+            }
+            for (stride /= 2; stride > 0; stride /= 2) {
+                if (found + stride <= end && isPassed(found + stride - 1)) {
+                    found += stride;
+                }
+            }
+            return found;
         }
-        long word = store.word(address, store.layout().word(column));
-        long low = type.isDouble() ? Ordering.rankOfBits(word) : word;
-        int result = Ordering.compare(high(store, address, low), low, target.high(), target.low());
-        return result == 0 ? passesTies : (result < 0) != key.descending();
+
+        private boolean isPassed(long position) {
+            ColumnCursor.Values values = keys.at(position);
+            int row = values.rowAt(position);
+            if (values.vector.isNull(row)) {
+                return key.nullsFirst();
+            }
+            long low = type.isDouble() ? Ordering.rank(values.vector.getDouble(row)) : values.vector.getLong(row);
+            long high = type.isWide() ? values.vector.getHigh(row) : low >> 63;
+            int result = Ordering.compare(high, low, target.high(), target.low());
+            return result == 0 ? passesTies : (result < 0) != key.descending();
+        }
     }
 }

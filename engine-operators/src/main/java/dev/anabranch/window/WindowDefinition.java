@@ -12,7 +12,6 @@ import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
 import dev.anabranch.sort.SortedRanges;
-import dev.anabranch.store.RowLayout;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import java.util.HashSet;
@@ -77,14 +76,14 @@ public record WindowDefinition(Window window, List<WindowFunction> functions) im
     @Override
     public OperatorFactory start(OperatorContext context) {
         BoundWindow bound = new BoundWindow(this, context.inputSchema(0));
-        SortedRanges ranges = new SortedRanges(context, new RowLayout(bound.storedSchema()), bound.storedKeys());
+        SortedRanges ranges = new SortedRanges(context, bound.storedSchema(), bound.storedKeys());
         return new OperatorFactory() {
             private @Nullable WindowRun run;
 
             @Override
             public Operator openSink(int input, LaneContext lane) {
                 return ranges.openSink(
-                        lane.input(0), new Projection(bound.storedTerms(), context.fuseAfterRows())::apply);
+                        lane, new Projection(bound.storedTerms(), context.fuseAfterRows())::apply);
             }
 
             @Override
@@ -95,17 +94,23 @@ public record WindowDefinition(Window window, List<WindowFunction> functions) im
             @Override
             public synchronized Operator open(LaneContext lane) {
                 if (run == null) {
-                    run = new WindowRun(
-                            context, bound, ranges, window.partition().size());
+                    run = new WindowRun(context, bound, ranges);
                 }
-                return new WindowOutput(context, run);
+                return new WindowOutput(context, run, ranges.openReader(lane));
             }
 
             @Override
-            public synchronized void close() {
-                if (run != null) {
-                    run.rows().close();
-                }
+            public long spillableBytes() {
+                return ranges.spillableBytes();
+            }
+
+            @Override
+            public void spill() {
+                ranges.spill();
+            }
+
+            @Override
+            public void close() {
                 ranges.close();
             }
         };

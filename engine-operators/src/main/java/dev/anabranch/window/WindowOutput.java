@@ -1,38 +1,45 @@
 package dev.anabranch.window;
 
+import dev.anabranch.vector.Batch;
+import java.util.stream.IntStream;
+import java.util.List;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
+import dev.anabranch.sort.RangeReader;
 import dev.anabranch.operator.Step;
-import dev.anabranch.vector.Batch;
-import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.vector.Vector;
-import java.util.List;
-import java.util.stream.IntStream;
-
-/** One lane of a window's output. It helps to order the rows, then claims pieces of that order as its splits. */
+/** One lane of a window's output. It helps to order the rows, then claims blocks of that order as its splits. */
 final class WindowOutput implements Operator {
     private static final int NONE = -1;
 
+    private final OperatorContext context;
     private final WindowRun run;
+    private final RangeReader reader;
     private final Piece piece;
     private final List<WindowColumn> functions;
     private final int[] passedColumns;
-    private final BatchBuffer passed;
+    private boolean isOrdered;
     private int split = NONE;
+    private int computed;
     private int next;
+    private long reservedBytes;
 
-    WindowOutput(OperatorContext context, WindowRun run) {
+    WindowOutput(OperatorContext context, WindowRun run, RangeReader reader) {
+        this.context = context;
         this.run = run;
-        piece = new Piece(run.rows(), Math.min(context.batchRows(), run.rows().count()));
-        functions = run.newColumns(piece.capacity());
+        this.reader = reader;
+        piece = new Piece(run.rows());
+        functions = run.newColumns(piece);
         passedColumns = IntStream.range(0, context.inputSchema(0).size()).toArray();
-        passed = new BatchBuffer(context.inputSchema(0));
     }
 
     @Override
     public Step step() {
         if (split == NONE) {
             return claim();
+        } else if (computed < functions.size()) {
+            functions.get(computed++).compute();
+            return Step.YIELD;
         } else if (next < piece.count) {
             return Step.emit(read());
         }
@@ -42,31 +49,40 @@ final class WindowOutput implements Operator {
     }
 
     private Step claim() {
-        Step helping = run.help();
+        Step helping = isOrdered ? null : run.help(reader);
         if (helping != null) {
             return helping;
         }
-        split = run.claimSplit();
-        long first = (long) split * piece.capacity();
-        if (first >= run.rows().count()) {
+        isOrdered = true;
+        split = run.claimBlock();
+        if (split >= run.rows().blockCount()) {
             return Step.DONE;
         }
-        piece.moveTo((int) first, (int) Math.min(piece.capacity(), run.rows().count() - first));
-        functions.forEach(function -> function.compute(piece));
+        piece.moveTo(split);
+        long grown = Math.max(0, piece.retainedBytes() - reservedBytes);
+        context.memory().reserve(grown);
+        reservedBytes += grown;
+        computed = 0;
         next = 0;
         return new Step.SplitBoundary(split, false);
     }
 
     private Batch read() {
-        Batch rows = run.rows().store().read(passedColumns, piece.addresses, next, piece.count - next, passed);
-        int count = rows.rowCount();
+        int count = Math.min(context.batchRows(), piece.count - next);
         Vector[] results = new Vector[functions.size()];
         for (int i = 0; i < results.length; i++) {
             Batch result = functions.get(i).read(next, count);
             results[i] = result.column(0);
             count = result.rowCount();
         }
+        Batch rows = piece.batch().project(passedColumns).slice(next, count);
         next += count;
-        return rows.slice(0, count).beside(Batch.of(count, results));
+        return rows.beside(Batch.of(count, results));
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+        context.memory().release(reservedBytes);
     }
 }

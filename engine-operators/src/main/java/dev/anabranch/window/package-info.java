@@ -1,6 +1,6 @@
 /**
- * Window functions. All rows are sorted by partition and order and known from then on by their position, so any lane
- * can compute any stretch of them, however large its partition is.
+ * Window functions. All rows are sorted by partition and order, packed in blocks that can go to disk, and known from
+ * then on by their position. So any lane can compute any block of them, however large its partition is.
  */
 @NullMarked
 package dev.anabranch.window;

@@ -276,10 +276,4 @@ class WindowTest extends EngineFixture {
     private static void assertRefused(String cause, Supplier<?> action) {
         assertFails(ErrorCategory.INVALID_PLAN, action::get).hasMessageContaining(cause);
     }
-
-    @Test
-    void runningOutOfMemoryIsAClearError() {
-        Plan plan = NumberSource.scan(4, 100_000).window(Window.allRows().orderBy(desc("n")), rank());
-        assertFails(ErrorCategory.OUT_OF_MEMORY, () -> checked.rows(plan, lanes(2).withMemoryLimit(1 << 20)));
-    }
 }
