@@ -1,5 +1,6 @@
 package dev.anabranch.spill;
 
+import dev.anabranch.memory.WorkingMemory;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.vector.Form;
@@ -55,9 +56,10 @@ public final class RowCodec {
         return plainBytes;
     }
 
-    /** The heap that its buffers take. */
+    /** The heap that its buffers take, apart from one so large that it is {@linkplain WorkingMemory charged} already. */
     public long retainedBytes() {
-        return buffer.capacity() + (long) Long.BYTES * words.length + (long) Integer.BYTES * starts.length;
+        long bytes = buffer.capacity() > WorkingMemory.FREE_BYTES ? 0 : buffer.capacity();
+        return bytes + (long) Long.BYTES * words.length + (long) Integer.BYTES * starts.length;
     }
 
     /** How many of some rows, at least one, fit these bytes unpacked. It leaves their size in {@link #plainBytes}. */
@@ -184,6 +186,7 @@ public final class RowCodec {
     private ByteBuffer begin(int capacity) {
         copied = null;
         if (buffer.capacity() < capacity) {
+            WorkingMemory.grow(buffer.capacity(), capacity + capacity / 4);
             buffer = view(new byte[capacity + capacity / 4]);
         }
         return buffer.clear();
