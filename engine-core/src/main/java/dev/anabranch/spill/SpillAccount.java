@@ -43,10 +43,10 @@ public final class SpillAccount implements AutoCloseable {
     SpilledPage write(int preferredFile, byte[] bytes, int length) {
         int checksum = checksum(bytes, length);
         try {
-            long began = observer.begin();
+            observer.begin();
             SpilledPage written = space.write(preferredFile, bytes, length, checksum);
             add(written);
-            observer.wrote(length, began);
+            observer.wrote(length);
             return written;
         } catch (IOException e) {
             throw failure("cannot write to a spill file; check the spill directory and its free space", e);
@@ -55,9 +55,9 @@ public final class SpillAccount implements AutoCloseable {
 
     void read(SpilledPage page, byte[] bytes) {
         try {
-            long began = observer.begin();
+            observer.begin();
             page.file.read(page, bytes);
-            observer.read(began);
+            observer.read();
         } catch (IOException e) {
             throw failure("cannot read from a spill file", e);
         }

@@ -5,12 +5,10 @@ public interface SpillObserver {
     /** Ignores everything. */
     SpillObserver NONE = new SpillObserver() {};
 
-    /** A page is about to be written or read. What it returns comes back as {@code began}. */
-    default long begin() {
-        return 0;
-    }
+    /** A page is about to be written or read. */
+    default void begin() {}
 
-    default void wrote(int bytes, long began) {}
+    default void wrote(int bytes) {}
 
-    default void read(long began) {}
+    default void read() {}
 }

@@ -140,13 +140,12 @@ public final class NodeRecorder {
 
     private final class SpillRecorder implements SpillObserver {
         @Override
-        public long begin() {
+        public void begin() {
             LaneRecorder.beginSpillIo(NodeRecorder.this);
-            return 0;
         }
 
         @Override
-        public void wrote(int bytes, long began) {
+        public void wrote(int bytes) {
             LaneRecorder.endSpillIo();
             NodeLaneRecorder lane = LaneRecorder.runningIn(NodeRecorder.this);
             if (lane != null) {
@@ -155,7 +154,7 @@ public final class NodeRecorder {
         }
 
         @Override
-        public void read(long began) {
+        public void read() {
             LaneRecorder.endSpillIo();
             pagesRead.incrementAndGet();
         }

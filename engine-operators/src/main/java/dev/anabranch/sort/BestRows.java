@@ -1,13 +1,14 @@
 package dev.anabranch.sort;
 
+import dev.anabranch.key.RowOrder;
+import dev.anabranch.operator.Step;
+import dev.anabranch.type.SortKey;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
+import dev.anabranch.vector.Scratch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.anabranch.key.RowOrder;
-import dev.anabranch.vector.Scratch;
-import dev.anabranch.type.SortKey;
-import dev.anabranch.operator.Step;
+
 /**
  * Stands before a sort of which only the first rows are read. Whenever it holds twice as many, it keeps the best; the
  * last of those then turns most later rows away at the door. If the rows outgrow its part of the memory, it passes them
@@ -114,7 +115,12 @@ final class BestRows {
 
     private void keepBest(Chunk kept) {
         int from = kept.rowCount();
-        kept.add(held.batch(), held.order(), from, count - from, kept.weight() + space.sizes().chunkWeight());
+        kept.add(
+                held.batch(),
+                held.order(),
+                from,
+                count - from,
+                kept.weight() + space.sizes().chunkWeight());
         if (kept.rowCount() == count) {
             cutoff.clear();
             cutoff.append(kept.batch(), null, count - 1, 1);

@@ -1,13 +1,14 @@
 package dev.anabranch.sort;
 
-import dev.anabranch.vector.Batch;
-import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.spill.PageShelf;
 import dev.anabranch.spill.RowCodec;
 import dev.anabranch.type.Schema;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.BatchBuffer;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
 /** Unpacked rows that are few enough to sort or partition in one step, and all that it takes to. For one thread. */
 public final class Chunk {
     private final KeyRanks keys;

@@ -1,16 +1,17 @@
 package dev.anabranch.sort;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.anabranch.operator.SharedWork;
+import dev.anabranch.operator.Step;
+import dev.anabranch.spill.PageShelf;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
-import org.agrona.collections.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.spill.PageShelf;
-import dev.anabranch.operator.SharedWork;
 import java.util.SplittableRandom;
-import dev.anabranch.operator.Step;
+import org.agrona.collections.IntArrayList;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Divides rows into piles that follow each other in the order. Lanes share the work: they sample some pages, one sorts
  * the sample and picks splitters, and then they move the rows a chunk at a time. A key that is drawn twice in a row gets

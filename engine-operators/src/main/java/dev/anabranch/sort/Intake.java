@@ -1,12 +1,12 @@
 package dev.anabranch.sort;
 
+import dev.anabranch.operator.Step;
+import dev.anabranch.spill.RowCodec;
 import java.util.ArrayDeque;
-import dev.anabranch.vector.Batch;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Queue;
-import dev.anabranch.spill.RowCodec;
-import dev.anabranch.operator.Step;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One lane's way into a sort. It packs rows onto a pile of its own. Once the sort is so large that it is likely to spill,
  * it divides them as they come instead, which saves a trip to the disk.

@@ -1,14 +1,15 @@
 package dev.anabranch.sort;
 
-import java.util.Arrays;
-import dev.anabranch.vector.Batch;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.type.Ordering;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import dev.anabranch.type.Type;
+import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads the sort keys of buffered rows as sequences of {@linkplain Ordering ranks}, in which rows compare as they do in
  * the order. At depth 0 a nullable key says whether it is NULL; its value takes one rank or more from depth 1.

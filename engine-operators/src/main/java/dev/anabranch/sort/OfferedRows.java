@@ -2,6 +2,7 @@ package dev.anabranch.sort;
 
 import dev.anabranch.vector.Batch;
 import org.jspecify.annotations.Nullable;
+
 /** Borrowed rows, of which those from {@code next} to {@code end} of a list or, without one, of the batch have yet to be copied. */
 final class OfferedRows {
     final Batch batch;

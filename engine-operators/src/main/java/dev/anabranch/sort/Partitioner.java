@@ -1,11 +1,12 @@
 package dev.anabranch.sort;
 
+import dev.anabranch.key.Buckets;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Scratch;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import dev.anabranch.vector.Batch;
-import dev.anabranch.key.Buckets;
 import java.util.Deque;
-import dev.anabranch.vector.Scratch;
+
 /**
  * Lists rows by where they fall among sorted splitters. Bucket {@code 2s} has the rows just before splitter {@code s},
  * and bucket {@code 2s + 1} those that tie with it but with no earlier one. Like {@link RowSorter} it works a rank at a

@@ -1,9 +1,10 @@
 package dev.anabranch.sort;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.anabranch.spill.PageShelf;
 import dev.anabranch.spill.RowCodec;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Packed rows in no order, on pages that are in memory or on disk. Lanes may add rows at the same time. */
 final class Pile {
     private final List<PageShelf.Page> pages = new ArrayList<>();

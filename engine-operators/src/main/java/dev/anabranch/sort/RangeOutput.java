@@ -1,9 +1,10 @@
 package dev.anabranch.sort;
 
-import dev.anabranch.vector.Batch;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.Step;
+import dev.anabranch.vector.Batch;
+
 /** One lane of a parallel sort's output. Each range that it claims is a split. */
 final class RangeOutput implements Operator {
     private final RangeReader reader;

@@ -1,11 +1,12 @@
 package dev.anabranch.sort;
 
+import dev.anabranch.operator.Step;
 import dev.anabranch.vector.Batch;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Selector;
-import dev.anabranch.operator.Step;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** One lane's share of a sort's output: it claims and sorts one range after another, and helps to make them. */
 public final class RangeReader {
     private final SortedRanges ranges;

@@ -1,6 +1,7 @@
 package dev.anabranch.sort;
 
 import dev.anabranch.vector.Scratch;
+
 /** Row numbers, a rank beside each, and as much room again to move them into. For one thread. */
 final class RankedRows {
     static final int BYTES_PER_ROW = 2 * (Integer.BYTES + Long.BYTES);

@@ -1,10 +1,11 @@
 package dev.anabranch.sort;
 
-import java.util.Arrays;
-import dev.anabranch.vector.Batch;
 import dev.anabranch.key.Buckets;
-import org.agrona.collections.IntArrayList;
+import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
+import java.util.Arrays;
+import org.agrona.collections.IntArrayList;
+
 /**
  * Sorts row numbers by radix, keeping the order of rows that tie. It sorts by one {@linkplain Ordering rank} at a time,
  * and goes on to the next rank of the key, or the next key, only within stretches that tie; so no two rows are ever

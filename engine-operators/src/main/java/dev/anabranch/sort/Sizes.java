@@ -2,6 +2,7 @@ package dev.anabranch.sort;
 
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.operator.OperatorContext;
+
 /**
  * How large a sort makes things, given the memory that its query can count on just now. The <em>weight</em> of some rows
  * is the memory that it takes to sort them.
@@ -27,7 +28,8 @@ public record Sizes(int chunkWeight, long openPagesBytes) {
     /** For one of several sorts that work side by side, with this many lanes among them. */
     static Sizes of(OperatorContext context, int sorts, int lanes) {
         long share = context.memory().share();
-        long weight = Math.min(share / CHUNKS_PER_SHARE / lanes, (long) CHUNK_WEIGHT_PER_BATCH_ROW * context.batchRows());
+        long weight =
+                Math.min(share / CHUNKS_PER_SHARE / lanes, (long) CHUNK_WEIGHT_PER_BATCH_ROW * context.batchRows());
         return new Sizes(
                 (int) Math.max(MIN_CHUNK_WEIGHT, Math.min(MAX_CHUNK_WEIGHT, weight)),
                 share / DIVISIONS_PER_SHARE / sorts);

@@ -1,13 +1,14 @@
 package dev.anabranch.sort;
 
-import dev.anabranch.vector.Batch;
 import dev.anabranch.operator.Input;
 import dev.anabranch.operator.LaneContext;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.Step;
+import dev.anabranch.vector.Batch;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** One lane that sorts its own rows, as the only lane of a sort by ranges. */
 final class Sort implements Operator {
     private final Input input;

@@ -1,15 +1,16 @@
 package dev.anabranch.sort;
 
-import java.util.ArrayDeque;
-import dev.anabranch.vector.Batch;
-import java.util.Deque;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.spill.PageShelf;
 import dev.anabranch.spill.RowCodec;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
+import dev.anabranch.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The memory of one sort: the pages of its piles, and the chunks that lanes borrow to work on them. Thread-safe. */
 final class SortSpace {
     final OperatorContext context;

@@ -1,21 +1,22 @@
 package dev.anabranch.sort;
 
-import java.util.ArrayDeque;
-import dev.anabranch.vector.Batch;
-import java.util.Deque;
 import dev.anabranch.operator.Input;
 import dev.anabranch.operator.LaneContext;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
-import dev.anabranch.spill.PageShelf;
+import dev.anabranch.operator.Step;
 import dev.anabranch.scan.ScanDefinition;
+import dev.anabranch.spill.PageShelf;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
-import dev.anabranch.operator.Step;
+import dev.anabranch.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All rows of a sort, handed out as ranges that follow each other in the order and can be sorted apart.
  *

@@ -1,12 +1,13 @@
 package dev.anabranch.window;
 
-import java.util.Arrays;
-import dev.anabranch.vector.Batch;
-import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.spill.RowCodec;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.vector.Vector;
+import java.util.Arrays;
+
 /** Reads one stored column at any position. It keeps copies of the few blocks that it has used last. For one thread. */
 final class ColumnCursor {
     /** Enough for both ends of a frame and one row between them. */

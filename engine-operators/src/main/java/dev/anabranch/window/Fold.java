@@ -1,10 +1,11 @@
 package dev.anabranch.window;
 
+import dev.anabranch.function.WindowFunction;
 import dev.anabranch.term.Accumulator;
 import dev.anabranch.type.Ordering;
-import dev.anabranch.vector.Vector;
 import dev.anabranch.type.Type;
-import dev.anabranch.function.WindowFunction;
+import dev.anabranch.vector.Vector;
+
 /**
  * An aggregate of a stored column, as a state of a few words into which rows and other states are folded in any order.
  * The first word counts the values, and the empty state is all zeros. For one thread.

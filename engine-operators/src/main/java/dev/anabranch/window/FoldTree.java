@@ -1,10 +1,11 @@
 package dev.anabranch.window;
 
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.operator.SharedWork;
+import dev.anabranch.spill.RowCodec;
 import java.util.ArrayList;
 import java.util.List;
-import dev.anabranch.memory.MemoryAccount;
-import dev.anabranch.spill.RowCodec;
-import dev.anabranch.operator.SharedWork;
+
 /**
  * The folds of blocks, and of aligned stretches of 8, 64 and more of them, so that a lane can start in the middle of a
  * wide frame without reading it. Built by all lanes, then read by all. For narrow frames it stays empty.

@@ -1,6 +1,7 @@
 package dev.anabranch.window;
 
 import org.agrona.collections.LongArrayList;
+
 /**
  * Some of the positions at which partitions, or groups of peers, start: the first and the last in each block. With a
  * block's own rows, that is enough to find the runs that it touches. Each comes with the number of groups of peers that

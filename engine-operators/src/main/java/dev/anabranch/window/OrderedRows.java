@@ -1,18 +1,19 @@
 package dev.anabranch.window;
 
-import java.util.ArrayList;
-import dev.anabranch.vector.BatchBuffer;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashMap;
-import dev.anabranch.sort.KeyRanks;
-import java.util.List;
-import org.agrona.collections.LongArrayList;
-import java.util.Map;
 import dev.anabranch.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
+import dev.anabranch.sort.KeyRanks;
+import dev.anabranch.sort.SortedRanges;
 import dev.anabranch.spill.PageShelf;
 import dev.anabranch.type.Schema;
-import dev.anabranch.sort.SortedRanges;
+import dev.anabranch.vector.BatchBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.agrona.collections.LongArrayList;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A window's stored rows in blocks, by their position in its order, and where its partitions and peers start. Lanes add
  * ranges at the same time, and all may read it once it is {@linkplain #completion complete}.

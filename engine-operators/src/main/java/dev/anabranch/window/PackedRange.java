@@ -1,16 +1,17 @@
 package dev.anabranch.window;
 
-import java.util.ArrayList;
+import dev.anabranch.sort.Chunk;
+import dev.anabranch.sort.SortedRanges;
+import dev.anabranch.spill.PageShelf;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
-import dev.anabranch.sort.Chunk;
-import dev.anabranch.type.Column;
-import java.util.List;
-import dev.anabranch.spill.PageShelf;
-import dev.anabranch.sort.SortedRanges;
 import dev.anabranch.vector.Storage;
-import dev.anabranch.type.Type;
 import dev.anabranch.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * One sorted range, packed in blocks but not yet placed among the others. Its rows get one more column, which says what
  * starts at each. For the first row that takes the range before, so it is left open.
@@ -44,8 +45,7 @@ final class PackedRange {
 
         byte[] changes = new byte[count];
         for (int key = 0; key < ranges.keys().keyCount(); key++) {
-            chunk.markChanges(
-                    key, changes, key < window.partitionKeyCount() ? STARTS_BOTH : STARTS_PEERS);
+            chunk.markChanges(key, changes, key < window.partitionKeyCount() ? STARTS_BOTH : STARTS_PEERS);
         }
         byte[] byRow = new byte[count];
         for (int i = 0; i < count; i++) {

@@ -3,6 +3,7 @@ package dev.anabranch.window;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.VectorBuffer;
+
 /** The functions whose result is the value in one other row: lag, lead, first and last value, minimum and maximum. */
 final class PickedValue implements WindowColumn {
     static final long NONE = -1;

@@ -1,12 +1,13 @@
 package dev.anabranch.window;
 
+import dev.anabranch.spill.RowCodec;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
+import dev.anabranch.vector.Scratch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.anabranch.spill.RowCodec;
-import dev.anabranch.vector.Scratch;
+
 /** The block that one lane is computing: its rows, each one's partition and peers, and cursors for other rows. */
 final class Piece {
     /** Where the partition, or the peers, of each row start and end. Ends are exclusive. Each list is made when first asked for. */
@@ -112,6 +113,8 @@ final class Piece {
     long retainedBytes() {
         return block.retainedBytes()
                 + codec.retainedBytes()
-                + cursors.values().stream().mapToLong(ColumnCursor::retainedBytes).sum();
+                + cursors.values().stream()
+                        .mapToLong(ColumnCursor::retainedBytes)
+                        .sum();
     }
 }

@@ -80,6 +80,7 @@ final class Ranking implements WindowColumn {
 
     @Override
     public Batch read(int from, int count) {
-        return Batch.of(count, Vector.of(call.output().type(), Storage.of(words)).from(from));
+        return Batch.of(
+                count, Vector.of(call.output().type(), Storage.of(words)).from(from));
     }
 }

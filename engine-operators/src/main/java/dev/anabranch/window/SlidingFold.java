@@ -1,7 +1,8 @@
 package dev.anabranch.window;
 
-import java.util.Arrays;
 import dev.anabranch.vector.Scratch;
+import java.util.Arrays;
+
 /**
  * Folds every frame of a piece at a constant cost per row, with no subtraction. Neighbouring frames that all touch one
  * position, the pivot, are cut there: the parts before it grow from the last frame to the first, and the parts after

@@ -1,6 +1,7 @@
 package dev.anabranch.window;
 
 import dev.anabranch.vector.Batch;
+
 /** One lane's computation of one function, over the lane's {@link Piece}. */
 interface WindowColumn {
     /** Called when the piece has moved. */

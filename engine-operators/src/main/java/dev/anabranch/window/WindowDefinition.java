@@ -82,8 +82,7 @@ public record WindowDefinition(Window window, List<WindowFunction> functions) im
 
             @Override
             public Operator openSink(int input, LaneContext lane) {
-                return ranges.openSink(
-                        lane, new Projection(bound.storedTerms(), context.fuseAfterRows())::apply);
+                return ranges.openSink(lane, new Projection(bound.storedTerms(), context.fuseAfterRows())::apply);
             }
 
             @Override

@@ -1,13 +1,14 @@
 package dev.anabranch.window;
 
-import dev.anabranch.vector.Batch;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
-import dev.anabranch.sort.RangeReader;
 import dev.anabranch.operator.Step;
+import dev.anabranch.sort.RangeReader;
+import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Vector;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** One lane of a window's output. It helps to order the rows, then claims blocks of that order as its splits. */
 final class WindowOutput implements Operator {
     private static final int NONE = -1;

@@ -1,19 +1,20 @@
 package dev.anabranch.window;
 
+import dev.anabranch.error.QueryException;
+import dev.anabranch.function.WindowFunction;
+import dev.anabranch.operator.OperatorContext;
+import dev.anabranch.operator.SharedWork;
+import dev.anabranch.operator.Step;
+import dev.anabranch.operator.WaitReason;
+import dev.anabranch.sort.RangeReader;
+import dev.anabranch.sort.SortedRanges;
+import dev.anabranch.type.Type;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.anabranch.operator.OperatorContext;
-import dev.anabranch.error.QueryException;
-import dev.anabranch.sort.RangeReader;
-import dev.anabranch.operator.SharedWork;
-import dev.anabranch.sort.SortedRanges;
-import dev.anabranch.operator.Step;
-import dev.anabranch.type.Type;
-import dev.anabranch.operator.WaitReason;
-import dev.anabranch.function.WindowFunction;
+
 /** What the output lanes of one window share: the work of ordering its rows, and then its blocks. Thread-safe. */
 final class WindowRun {
     private final OperatorContext context;
