@@ -1,5 +1,6 @@
 package dev.anabranch.bench;
 
+import java.time.Duration;
 import dev.anabranch.Engine;
 import dev.anabranch.Plan;
 import dev.anabranch.Query;
@@ -35,8 +36,10 @@ final class Demo {
     private static final double TPCH_SCALE = 0.1;
     private static final int WIDEST_CELL = 24;
 
-    /** Runs before the one that is shown, so that its times are not those of the JVM's compiler. */
-    private static final int WARM_UPS = 2;
+    /** A query runs for about this long before the run that is shown, so that its times are not the JVM's compiler's. */
+    private static final Duration WARM_UP = Duration.ofMillis(500);
+
+    private static final int MOST_WARM_UPS = 5;
 
     private final Options options;
     private final PrintStream out;
@@ -81,9 +84,11 @@ final class Demo {
     }
 
     private List<Row> show(String title, Plan plan, Engine engine, QueryOptions queryOptions) {
-        for (int i = 0; i < WARM_UPS; i++) {
+        Duration spent = Duration.ZERO;
+        for (int i = 0; i < MOST_WARM_UPS && spent.compareTo(WARM_UP) < 0; i++) {
             try (Query query = engine.start(plan, queryOptions)) {
                 query.toList();
+                spent = spent.plus(query.summary().elapsed());
             }
         }
         try (Query query = engine.start(plan, queryOptions.withLabel(title))) {

@@ -25,7 +25,7 @@ final class Findings {
         Stakes stakes = Stakes.of(pipelines);
         for (Pipeline pipeline : pipelines) {
             if (pipeline.lanes.size() > 1) {
-                Imbalance.in(pipeline, stakes).ifPresent(findings::add);
+                UnevenLanes.in(pipeline, stakes).ifPresent(findings::add);
             } else if (profile.allowedLanes() > 1) {
                 serialBottleneck(pipeline, stakes).ifPresent(findings::add);
             }

@@ -51,11 +51,9 @@ public final class HtmlReport {
         page.element("p", "totals", ProfileText.totals(profile.summary()));
         List<Finding> findings = profile.findings();
         for (Finding finding : findings) {
-            page.open("p", "class", "finding").element("b", "", finding.kind().title());
-            finding.nodeId()
-                    .ifPresent(id -> page.open("a", "href", "#" + anchor + "n" + id)
-                            .text("#" + id)
-                            .close());
+            page.open("p", "class", "finding");
+            page.open("a", "href", "#" + anchor + (finding.nodeId().isPresent() ? "n" + finding.nodeId().getAsInt() : ""));
+            page.text(finding.kind().title()).close();
             page.text(" " + finding.measured() + " ")
                     .element("span", "advice", finding.advice())
                     .close();
@@ -65,7 +63,7 @@ public final class HtmlReport {
         }
         List<Pipeline> pipelines = Pipeline.allOf(profile);
         page.open("div", "class", "columns");
-        page.open("div").element("h2", "", "Plan");
+        page.open("div").open("h2").text("Plan").element("span", "figures", "rows per lane").close();
         new PlanHtml(profile, pipelines, findings, anchor, page).write();
         page.close().open("div").element("h2", "", "Lanes over time");
         new TimelineHtml(profile, page).write(pipelines);

@@ -19,11 +19,12 @@ final class HtmlStyle {
             nav ~ section { margin-top: 16px; padding-top: 16px; border-top: 1px solid var(--line) }
             h1 { margin: 0; font-size: 20px }
             h2 { margin: 12px 0 6px; font-size: 15px }
+            h2 span { float: right; width: 138px; padding-top: 3px; font-weight: 400 }
             p { margin: 6px 0 }
             .totals, .figures, .advice, .share, .axis, summary { color: var(--soft) }
             .figures, .share, .axis, .legend, details { font-size: 12px }
             .finding, .healthy { padding: 6px 10px; border-left: 4px solid var(--alarm); background: var(--blame) }
-            .finding b, .finding a { margin-right: 5px; color: var(--alarm) }
+            .finding a { margin-right: 5px; color: var(--alarm); font-weight: 600 }
             .advice { display: block }
             .healthy { border-color: #2e9160; background: var(--card) }
             .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(520px, 100%), 1fr)); gap: 0 28px }

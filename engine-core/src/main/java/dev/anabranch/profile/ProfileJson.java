@@ -95,6 +95,7 @@ final class ProfileJson {
                 .with("producers", exchange.producers())
                 .with("consumers", exchange.consumers())
                 .with("routing", exchange.routing())
+                .with("routesByValue", exchange.routesByValue())
                 .with("keepsOrder", exchange.keepsOrder())
                 .with("rowsSent", exchange.rowsSent())
                 .with("rowsReceived", node.rowsPerLane())

@@ -12,14 +12,14 @@ final class ProfileText {
 
     static String of(QueryProfile profile) {
         QuerySummary summary = profile.summary();
-        StringBuilder text = new StringBuilder(TreeText.paragraph(totals(summary)));
-        waits(summary.waits()).forEach(line -> text.append(TreeText.paragraph(line)));
+        StringBuilder text = new StringBuilder(TreeText.paragraph(totals(summary), false));
+        waits(summary.waits()).forEach(line -> text.append(TreeText.paragraph(line, false)));
         text.append(TreeText.of(
                 profile.root(),
                 NodeProfile::inputs,
                 node -> Stream.concat(Stream.of(node.label() + " " + node.details()), figures(node).stream())
                         .toList()));
-        profile.findings().forEach(finding -> text.append('\n').append(TreeText.paragraph(finding.toString())));
+        profile.findings().forEach(finding -> text.append('\n').append(TreeText.paragraph(finding.toString(), true)));
         return text.toString();
     }
 
@@ -102,10 +102,11 @@ final class ProfileText {
 
     /** Whether lanes run below a node, which has none of its own only if their rows pass it by. */
     private static boolean isFed(NodeProfile node) {
-        return node.inputs().size() == 1
-                && (node.inputs().get(0).lanes() > 0
-                        || (node.inputs().get(0).perLane().isEmpty()
-                                && isFed(node.inputs().get(0))));
+        if (node.inputs().size() != 1) {
+            return false;
+        }
+        NodeProfile input = node.inputs().get(0);
+        return input.perLane().isEmpty() ? isFed(input) : input.lanes() > 0;
     }
 
     private static String shape(ExchangeProfile exchange, NodeProfile node) {

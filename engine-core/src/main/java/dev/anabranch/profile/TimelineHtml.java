@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 
 /** A strip for each lane, along the query's time. Within each interval, running and the waits are stacked by share. */
@@ -51,6 +52,9 @@ final class TimelineHtml {
                 "running "
                         + Wording.time(
                                 profile.summary().busy().minus(profile.waits().time(WaitReason.SPILL_IO))));
+        if (!profile.waits().reasons().isEmpty()) {
+            page.element("i", "figures", "waits: ");
+        }
         for (WaitReason reason : profile.waits().reasons()) {
             page.element("span", Wording.lowerCase(reason), Wording.wait(profile.waits(), reason));
         }
@@ -113,7 +117,7 @@ final class TimelineHtml {
     }
 
     /** Draws shares on top of those below, as one rectangle for each run of intervals that look alike. */
-    private void layer(String cssClass, double[] below, java.util.function.IntToDoubleFunction share) {
+    private void layer(String cssClass, double[] below, IntToDoubleFunction share) {
         long[] bottoms = heights(below);
         Arrays.setAll(below, i -> below[i] + share.applyAsDouble(i));
         long[] tops = heights(below);

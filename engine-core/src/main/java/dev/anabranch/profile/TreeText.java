@@ -22,9 +22,9 @@ public final class TreeText {
     }
 
     /** One paragraph outside the tree. */
-    static String paragraph(String paragraph) {
+    static String paragraph(String paragraph, boolean isProse) {
         StringBuilder text = new StringBuilder();
-        wrap(paragraph, "", CONTINUATION, text);
+        wrap(paragraph, "", CONTINUATION, isProse, text);
         return text.toString();
     }
 
@@ -38,7 +38,7 @@ public final class TreeText {
         String lead = fit(firstMargin);
         String inset = fit(margin) + CONTINUATION;
         for (String paragraph : paragraphs.apply(node)) {
-            wrap(paragraph, lead, inset, text);
+            wrap(paragraph, lead, inset, false, text);
             lead = inset;
         }
         List<N> children = inputs.apply(node);
@@ -57,15 +57,15 @@ public final class TreeText {
         return depth + margin.substring(margin.length() - WIDEST_MARGIN + depth.length());
     }
 
-    /** Breaks after a comma if there is one late in the line, or else at a space, or else within a word. */
-    private static void wrap(String paragraph, String firstMargin, String margin, StringBuilder text) {
+    /** Breaks at a space, or else within a word. A list of figures breaks after a comma, if there is one late in the line. */
+    private static void wrap(String paragraph, String firstMargin, String margin, boolean isProse, StringBuilder text) {
         String words = Wording.oneLine(paragraph).strip();
         String lead = firstMargin;
         int start = 0;
         while (words.length() - start > COLUMNS - lead.length()) {
             String line = words.substring(start, start + COLUMNS - lead.length() + 1);
             int comma = Math.max(line.lastIndexOf(", "), line.lastIndexOf("; ")) + 1;
-            int space = comma > line.length() * 3 / 4 ? comma : line.lastIndexOf(' ');
+            int space = !isProse && comma > line.length() / 2 ? comma : line.lastIndexOf(' ');
             int cut = line.length() - (Character.isLowSurrogate(line.charAt(line.length() - 1)) ? 2 : 1);
             text.append(lead).append(line, 0, space > 0 ? space : cut).append('\n');
             start += space > 0 ? space + 1 : cut;

@@ -5,14 +5,15 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** How figures and reasons read, the same in text, findings and pages. */
 final class Wording {
     /** Times are shown to a tenth of a millisecond. */
     static final Duration LEAST_SHOWN = Duration.ofNanos(50_000);
 
-    private static final java.util.regex.Pattern LINE_BREAKERS =
-            java.util.regex.Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+    private static final Pattern LINE_BREAKERS =
+            Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
     private Wording() {}
 

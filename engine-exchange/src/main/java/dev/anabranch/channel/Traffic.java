@@ -107,7 +107,7 @@ public final class Traffic {
         String routing = exchange.lanes() == 1 ? "gather" : exchange.routing().toString();
         synchronized (this) {
             return new ExchangeProfile(
-                    routing, keepsOrder(), table, packets, fullness, deadlocks, stallP99(), pagesWritten, pagesRead);
+                    routing, !exchange.routing().columns().isEmpty(), keepsOrder(), table, packets, fullness, deadlocks, stallP99(), pagesWritten, pagesRead);
         }
     }
 

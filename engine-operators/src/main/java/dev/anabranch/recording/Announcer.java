@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import jdk.jfr.FlightRecorder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +34,7 @@ public final class Announcer {
 
     /** Asking this loads one small class. An event's class would load hundreds, so none is touched until it holds. */
     private static boolean isRecorded() {
-        return HAS_FLIGHT_RECORDER && jdk.jfr.FlightRecorder.isInitialized();
+        return HAS_FLIGHT_RECORDER && FlightRecorder.isInitialized();
     }
 
     private boolean isHeard() {

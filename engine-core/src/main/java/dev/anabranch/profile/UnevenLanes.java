@@ -4,13 +4,12 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Finds a pipeline in which one lane worked on while the others had nothing to do. */
-final class Imbalance {
+final class UnevenLanes {
     private static final double LEAST_SHARE = 0.2;
 
-    /** Lanes that claim their own work get less of it when they wait longer for a worker, which is no imbalance. */
     private static final double MOST_RUNNABLE_OF_OTHERS = 0.7;
 
-    private Imbalance() {}
+    private UnevenLanes() {}
 
     static Optional<Finding> in(Pipeline pipeline, Stakes stakes) {
         int count = pipeline.lanes.size();
@@ -24,8 +23,11 @@ final class Imbalance {
         Optional<NodeProfile> origin = pipeline.nodes.stream()
                 .filter(node -> isLopsided(rowShare(pipeline, node, hot), count))
                 .findFirst();
-        Duration excess = hot.busy().minus(pipeline.mean(LaneProfile::busy));
-        if (!stakes.matter(excess, origin.isPresent() ? pipeline.rowsOf(hot) : 0, LEAST_SHARE)) {
+        // Time that the lane's rows do not explain may be a pause of its worker's thread.
+        double explained = origin.map(node -> Math.min(timeShare, rowShare(pipeline, node, hot))).orElse(0.0);
+        boolean matters = stakes.matter(excess(busy, explained, count), pipeline.rowsOf(hot), LEAST_SHARE)
+                || stakes.matter(excess(busy, timeShare, count), 0, LEAST_SHARE);
+        if (!matters || (origin.filter(UnevenLanes::routesByValue).isEmpty() && othersWantedWork(pipeline, hot))) {
             return Optional.empty();
         }
         NodeProfile node = origin.orElseGet(pipeline::busiestNode);
@@ -40,6 +42,20 @@ final class Imbalance {
         return Optional.of(Finding.at(node, Finding.Kind.IMBALANCE, measured, advice));
     }
 
+    private static Duration excess(Duration busy, double share, int lanes) {
+        return Duration.ofNanos((long) ((share - 1.0 / lanes) * (double) busy.toNanos()));
+    }
+
+    /** Lanes that claim their own work get less of it when they wait longer for a worker, which is no imbalance. */
+    private static boolean othersWantedWork(Pipeline pipeline, LaneProfile hot) {
+        Duration others = pipeline.total(LaneProfile::runnable).minus(hot.runnable()).dividedBy(pipeline.lanes.size() - 1);
+        return Wording.share(others, hot.runnable()) > MOST_RUNNABLE_OF_OTHERS;
+    }
+
+    private static boolean routesByValue(NodeProfile node) {
+        return node.exchange().filter(ExchangeProfile::routesByValue).isPresent();
+    }
+
     /** Twice an even share, or three quarters of the whole where there are only two lanes. */
     private static boolean isLopsided(double share, int lanes) {
         return share >= Math.min(0.75, 2.0 / lanes);
@@ -50,7 +66,7 @@ final class Imbalance {
     }
 
     private static String advice(NodeProfile origin) {
-        if (origin.exchange().isPresent()) {
+        if (routesByValue(origin)) {
             return "The routing gives that lane too much, as it does when one key value has most rows. Let the engine place the"
                     + " exchange, route by more columns, or split hot values among lanes.";
         }
