@@ -1,6 +1,5 @@
 package dev.anabranch.bench;
 
-import java.time.Duration;
 import dev.anabranch.Engine;
 import dev.anabranch.Plan;
 import dev.anabranch.Query;
@@ -22,6 +21,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -52,7 +52,13 @@ public final class HtmlReport {
         List<Finding> findings = profile.findings();
         for (Finding finding : findings) {
             page.open("p", "class", "finding");
-            page.open("a", "href", "#" + anchor + (finding.nodeId().isPresent() ? "n" + finding.nodeId().getAsInt() : ""));
+            page.open(
+                    "a",
+                    "href",
+                    "#" + anchor
+                            + (finding.nodeId().isPresent()
+                                    ? "n" + finding.nodeId().getAsInt()
+                                    : ""));
             page.text(finding.kind().title()).close();
             page.text(" " + finding.measured() + " ")
                     .element("span", "advice", finding.advice())
@@ -63,7 +69,11 @@ public final class HtmlReport {
         }
         List<Pipeline> pipelines = Pipeline.allOf(profile);
         page.open("div", "class", "columns");
-        page.open("div").open("h2").text("Plan").element("span", "figures", "rows per lane").close();
+        page.open("div")
+                .open("h2")
+                .text("Plan")
+                .element("span", "figures", "rows per lane")
+                .close();
         new PlanHtml(profile, pipelines, findings, anchor, page).write();
         page.close().open("div").element("h2", "", "Lanes over time");
         new TimelineHtml(profile, page).write(pipelines);

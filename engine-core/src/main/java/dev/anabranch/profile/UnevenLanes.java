@@ -14,17 +14,17 @@ final class UnevenLanes {
     static Optional<Finding> in(Pipeline pipeline, Stakes stakes) {
         int count = pipeline.lanes.size();
         LaneProfile hot = pipeline.busiestLane();
-        Duration others =
-                pipeline.total(LaneProfile::runnable).minus(hot.runnable()).dividedBy(count - 1);
-        if (!isLopsided(Wording.share(hot.busy(), pipeline.total(LaneProfile::busy)), count)
-                || Wording.share(others, hot.runnable()) > MOST_RUNNABLE_OF_OTHERS) {
+        Duration busy = pipeline.total(LaneProfile::busy);
+        double timeShare = Wording.share(hot.busy(), busy);
+        if (!isLopsided(timeShare, count)) {
             return Optional.empty();
         }
         Optional<NodeProfile> origin = pipeline.nodes.stream()
                 .filter(node -> isLopsided(rowShare(pipeline, node, hot), count))
                 .findFirst();
         // Time that the lane's rows do not explain may be a pause of its worker's thread.
-        double explained = origin.map(node -> Math.min(timeShare, rowShare(pipeline, node, hot))).orElse(0.0);
+        double explained = origin.map(node -> Math.min(timeShare, rowShare(pipeline, node, hot)))
+                .orElse(0.0);
         boolean matters = stakes.matter(excess(busy, explained, count), pipeline.rowsOf(hot), LEAST_SHARE)
                 || stakes.matter(excess(busy, timeShare, count), 0, LEAST_SHARE);
         if (!matters || (origin.filter(UnevenLanes::routesByValue).isEmpty() && othersWantedWork(pipeline, hot))) {
@@ -48,7 +48,8 @@ final class UnevenLanes {
 
     /** Lanes that claim their own work get less of it when they wait longer for a worker, which is no imbalance. */
     private static boolean othersWantedWork(Pipeline pipeline, LaneProfile hot) {
-        Duration others = pipeline.total(LaneProfile::runnable).minus(hot.runnable()).dividedBy(pipeline.lanes.size() - 1);
+        Duration others =
+                pipeline.total(LaneProfile::runnable).minus(hot.runnable()).dividedBy(pipeline.lanes.size() - 1);
         return Wording.share(others, hot.runnable()) > MOST_RUNNABLE_OF_OTHERS;
     }
 

@@ -12,8 +12,7 @@ final class Wording {
     /** Times are shown to a tenth of a millisecond. */
     static final Duration LEAST_SHOWN = Duration.ofNanos(50_000);
 
-    private static final Pattern LINE_BREAKERS =
-            Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+    private static final Pattern LINE_BREAKERS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
     private Wording() {}
 

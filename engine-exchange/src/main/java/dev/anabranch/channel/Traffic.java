@@ -107,7 +107,16 @@ public final class Traffic {
         String routing = exchange.lanes() == 1 ? "gather" : exchange.routing().toString();
         synchronized (this) {
             return new ExchangeProfile(
-                    routing, !exchange.routing().columns().isEmpty(), keepsOrder(), table, packets, fullness, deadlocks, stallP99(), pagesWritten, pagesRead);
+                    routing,
+                    !exchange.routing().columns().isEmpty(),
+                    keepsOrder(),
+                    table,
+                    packets,
+                    fullness,
+                    deadlocks,
+                    stallP99(),
+                    pagesWritten,
+                    pagesRead);
         }
     }
 

@@ -1,29 +1,30 @@
 package dev.anabranch.diagnosing;
 
-import dev.anabranch.exchange.Arrival;
-import dev.anabranch.Engine;
-import dev.anabranch.exchange.Exchange;
-import dev.anabranch.profile.ExchangeProfile;
-import dev.anabranch.support.GeneratedSource;
-import dev.anabranch.support.HostOperator;
-import java.util.stream.IntStream;
-import dev.anabranch.JoinKeys;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.anabranch.profile.NodeLane;
-import dev.anabranch.profile.NodeProfile;
-import dev.anabranch.support.NumberSource;
-import dev.anabranch.operator.Operator;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.anabranch.Plan;
-import dev.anabranch.Query;
-import dev.anabranch.QueryOptions;
-import dev.anabranch.profile.QueryProfile;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static dev.anabranch.function.Aggregates.count;
 import static dev.anabranch.type.SortKey.asc;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.Engine;
+import dev.anabranch.JoinKeys;
+import dev.anabranch.Plan;
+import dev.anabranch.Query;
+import dev.anabranch.QueryOptions;
+import dev.anabranch.exchange.Arrival;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.profile.ExchangeProfile;
+import dev.anabranch.profile.NodeLane;
+import dev.anabranch.profile.NodeProfile;
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.support.GeneratedSource;
+import dev.anabranch.support.HostOperator;
+import dev.anabranch.support.NumberSource;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class FiguresTest extends TimedEngine {
     static Stream<Exchange> exchanges() {
@@ -42,13 +43,20 @@ class FiguresTest extends TimedEngine {
     @MethodSource("exchanges")
     void rowsSentEqualRowsReceived(Exchange exchange) {
         use(Engine.builder().workers(2));
-        Plan sorted = Plan.scan(new GeneratedSource(NumberSource.SCHEMA, 9, 300, (index, row) -> row.setLong(0, index), asc("n")));
+        Plan sorted = Plan.scan(
+                new GeneratedSource(NumberSource.SCHEMA, 9, 300, (index, row) -> row.setLong(0, index), asc("n")));
 
-        NodeProfile node = profile(sorted.exchange(exchange), tight().withForcedLanes(3)).root().inputs().get(0);
+        NodeProfile node = profile(sorted.exchange(exchange), tight().withForcedLanes(3))
+                .root()
+                .inputs()
+                .get(0);
 
         ExchangeProfile figures = node.exchange().orElseThrow();
         assertThat(figures.rowsSent()).isEqualTo(node.inputs().get(0).rowsPerLane());
-        assertThat(IntStream.range(0, exchange.lanes()).mapToObj(figures.traffic()::rowsTo).toList()).isEqualTo(node.rowsPerLane());
+        assertThat(IntStream.range(0, exchange.lanes())
+                        .mapToObj(figures.traffic()::rowsTo)
+                        .toList())
+                .isEqualTo(node.rowsPerLane());
         assertThat(node.rows()).isEqualTo(2_700);
         assertThat(figures.traffic().totalBytes()).isEqualTo(8 * 2_700);
         assertThat(figures.pagesRead()).isEqualTo(figures.pagesWritten());
@@ -61,7 +69,8 @@ class FiguresTest extends TimedEngine {
 
         QueryProfile profile = profile(plan, QueryOptions.defaults().withPageBytes(400));
 
-        assertThat(node(profile, "exchange").exchange().orElseThrow().traffic().toString()).isEqualTo("""
+        assertThat(node(profile, "exchange").exchange().orElseThrow().traffic().toString())
+                .isEqualTo("""
                 producer  consumer             rows              bytes
                        0         0               75                600
                        0         1               25                200
@@ -81,7 +90,10 @@ class FiguresTest extends TimedEngine {
         NodeProfile node = node(profile, "exchange");
         ExchangeProfile exchange = node.exchange().orElseThrow();
         assertThat(exchange.deadlocks()).isPositive();
-        assertThat(exchange.pagesWritten()).isPositive().isEqualTo(exchange.pagesRead()).isEqualTo(profile.summary().worktablePages());
+        assertThat(exchange.pagesWritten())
+                .isPositive()
+                .isEqualTo(exchange.pagesRead())
+                .isEqualTo(profile.summary().worktablePages());
         assertThat(node.perLane()).map(NodeLane::spilledPages).containsExactly(exchange.pagesWritten(), 0L, 0L);
         assertThat(node.perLane().get(0).spilledBytes()).isEqualTo(node.spilledBytes());
         assertThat(node.perLane()).map(NodeLane::isSink).containsExactly(true, false, false);
@@ -96,7 +108,9 @@ class FiguresTest extends TimedEngine {
             context.memory().release(1_000L * batch.rowCount());
             return batch;
         }));
-        Plan plan = NumberSource.scan(1, 100).exchange(Exchange.range(List.of(asc("n")), List.of(List.of(75L)))).apply(hoarder);
+        Plan plan = NumberSource.scan(1, 100)
+                .exchange(Exchange.range(List.of(asc("n")), List.of(List.of(75L))))
+                .apply(hoarder);
 
         NodeProfile node = node(profile(plan, QueryOptions.defaults()), "custom");
 
@@ -119,14 +133,19 @@ class FiguresTest extends TimedEngine {
     @Test
     void everyFormCanBeTakenAtAnyMomentOfARunningQuery() {
         use(Engine.builder().workers(2));
-        Plan plan = Plan.scan(NumberSource.endless()).exchange(Exchange.hash(3, "n")).join(NumberSource.scan(2, 5), JoinKeys.on("n", "n")).aggregate(count());
+        Plan plan = Plan.scan(NumberSource.endless())
+                .exchange(Exchange.hash(3, "n"))
+                .join(NumberSource.scan(2, 5), JoinKeys.on("n", "n"))
+                .aggregate(count());
         for (int run = 0; run < 10; run++) {
             try (Query query = engine().start(plan, tight().withForcedLanes(3).withTimeline(true))) {
                 long before = 0;
                 for (int look = 0; look < 5; look++) {
                     QueryProfile profile = query.profile();
-                    assertThat(List.of(profile.toString(), profile.toDetailedJson(), profile.toHtml())).allMatch(form -> form.contains("hash join"));
-                    assertThat(engine().monitor().waitingLanes()).noneMatch(lane -> lane.duration().isNegative());
+                    assertThat(List.of(profile.toString(), profile.toDetailedJson(), profile.toHtml()))
+                            .allMatch(form -> form.contains("hash join"));
+                    assertThat(engine().monitor().waitingLanes())
+                            .noneMatch(lane -> lane.duration().isNegative());
                     assertThat(node(profile, "scan").rows()).isGreaterThanOrEqualTo(before);
                     before = node(profile, "scan").rows();
                 }

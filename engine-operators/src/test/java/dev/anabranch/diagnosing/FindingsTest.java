@@ -1,41 +1,46 @@
 package dev.anabranch.diagnosing;
 
-import dev.anabranch.vector.Batch;
-import java.util.Collections;
-import java.time.Duration;
-import dev.anabranch.exchange.Exchange;
-import dev.anabranch.profile.Finding;
-import dev.anabranch.support.GeneratedSource;
-import dev.anabranch.support.HostSource;
-import dev.anabranch.support.LaneOperator;
-import java.util.List;
-import java.util.function.LongFunction;
-import java.util.function.LongUnaryOperator;
-import dev.anabranch.operator.Need;
-import dev.anabranch.support.NumberSource;
-import dev.anabranch.operator.Operator;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.anabranch.Plan;
-import dev.anabranch.Query;
-import dev.anabranch.QueryOptions;
-import dev.anabranch.profile.QueryProfile;
-import dev.anabranch.type.SortKey;
-import dev.anabranch.source.Split;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.anabranch.operator.WaitReason;
-import dev.anabranch.monitor.WaitingLane;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.function.Aggregates.count;
 import static dev.anabranch.profile.Finding.Kind.*;
 import static dev.anabranch.support.NumberSource.batch;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.anabranch.Plan;
+import dev.anabranch.Query;
+import dev.anabranch.QueryOptions;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.monitor.WaitingLane;
+import dev.anabranch.operator.Need;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.operator.WaitReason;
+import dev.anabranch.profile.Finding;
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.source.Split;
+import dev.anabranch.support.GeneratedSource;
+import dev.anabranch.support.HostSource;
+import dev.anabranch.support.LaneOperator;
+import dev.anabranch.support.NumberSource;
+import dev.anabranch.type.SortKey;
+import dev.anabranch.vector.Batch;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class FindingsTest extends TimedEngine {
     /** Each finding as its kind and the name of its node. */
     private static List<String> found(QueryProfile profile) {
         return profile.findings().stream()
-                .map(finding -> finding.kind() + finding.nodeId().stream().mapToObj(id -> " " + profile.nodes().get(id).name()).findAny().orElse(""))
+                .map(finding -> finding.kind()
+                        + finding.nodeId().stream()
+                                .mapToObj(id -> " " + profile.nodes().get(id).name())
+                                .findAny()
+                                .orElse(""))
                 .toList();
     }
 
@@ -44,7 +49,8 @@ class FindingsTest extends TimedEngine {
     }
 
     private static Plan keys(int splits, long rowsPerSplit, LongUnaryOperator key) {
-        return Plan.scan(new GeneratedSource(NumberSource.SCHEMA, splits, rowsPerSplit, (index, row) -> row.setLong(0, key.applyAsLong(index))));
+        return Plan.scan(new GeneratedSource(
+                NumberSource.SCHEMA, splits, rowsPerSplit, (index, row) -> row.setLong(0, key.applyAsLong(index))));
     }
 
     @ParameterizedTest
@@ -52,16 +58,23 @@ class FindingsTest extends TimedEngine {
     void aHotKeyIsBlamedOnItsExchangeAndEvenKeysOnNothing(int lanes) {
         Exchange byKey = Exchange.hash(lanes, "n");
 
-        QueryProfile hot = profile(keys(32, 4_000, index -> index % 10 == 0 ? index : 7).exchange(byKey).apply(costing(1)), lanes(lanes));
+        QueryProfile hot = profile(
+                keys(32, 4_000, index -> index % 10 == 0 ? index : 7)
+                        .exchange(byKey)
+                        .apply(costing(1)),
+                lanes(lanes));
 
         assertThat(found(hot)).containsExactly(IMBALANCE + " exchange");
-        assertThat(hot.findings().get(0).measured()).matches("Lane \\d+ of " + lanes + " had 9\\d% of the rows of #2 exchange .*");
-        assertThat(found(keys(32, 4_000, index -> index).exchange(byKey).apply(costing(1)), lanes(lanes))).isEmpty();
+        assertThat(hot.findings().get(0).measured())
+                .matches("Lane \\d+ of " + lanes + " had 9\\d% of the rows of #2 exchange .*");
+        assertThat(found(keys(32, 4_000, index -> index).exchange(byKey).apply(costing(1)), lanes(lanes)))
+                .isEmpty();
     }
 
     @Test
     void oneGiantSplitIsBlamedOnItsScan() {
-        Split giant = () -> HostSource.reading(Collections.nCopies(200, batch(new long[1_000])).toArray(Batch[]::new));
+        Split giant = () -> HostSource.reading(
+                Collections.nCopies(200, batch(new long[1_000])).toArray(Batch[]::new));
         Split tiny = () -> HostSource.reading(batch(1));
 
         QueryProfile profile = profile(HostSource.scan(giant, tiny, tiny).apply(costing(1)), lanes(3));
@@ -80,14 +93,17 @@ class FindingsTest extends TimedEngine {
                 }));
 
         assertThat(found(slowInOneLane.apply(300), lanes(2))).isEmpty();
-        assertThat(profile(slowInOneLane.apply(3_000), lanes(2)).findings()).map(Finding::kind).containsExactly(IMBALANCE);
+        assertThat(profile(slowInOneLane.apply(3_000), lanes(2)).findings())
+                .map(Finding::kind)
+                .containsExactly(IMBALANCE);
     }
 
     @Test
     void aLaneThatMerelyGotTheWorkerFirstIsNoImbalance() {
         use(builder().slice(Duration.ofHours(1)));
 
-        QueryProfile profile = profile(NumberSource.scan(40, 4_000).apply(costing(1)).aggregate(count()), lanes(2));
+        QueryProfile profile =
+                profile(NumberSource.scan(40, 4_000).apply(costing(1)).aggregate(count()), lanes(2));
 
         assertThat(node(profile, "scan").rowsPerLane()).containsExactly(160_000L, 0L);
         assertThat(found(profile)).isEmpty();
@@ -106,12 +122,19 @@ class FindingsTest extends TimedEngine {
 
     @Test
     void aSmallSerialPartIsNoBottleneck() {
-        assertThat(found(NumberSource.scan(8, 20_000).apply(costing(20)).apply(costing(1).needing(Need.oneLane())), lanes(4))).isEmpty();
+        assertThat(found(
+                        NumberSource.scan(8, 20_000)
+                                .apply(costing(20))
+                                .apply(costing(1).needing(Need.oneLane())),
+                        lanes(4)))
+                .isEmpty();
     }
 
     @Test
     void oneSlowProducerStarvesItsConsumers() {
-        Plan plan = NumberSource.scan(1, 160_000).apply(costing(1).needing(Need.oneLane())).exchange(Exchange.demand(4));
+        Plan plan = NumberSource.scan(1, 160_000)
+                .apply(costing(1).needing(Need.oneLane()))
+                .exchange(Exchange.demand(4));
 
         assertThat(found(plan.aggregate(count()), QueryOptions.defaults().withMaxLanes(4)))
                 .containsExactly(SERIAL_BOTTLENECK + " scan", STARVED_CONSUMERS + " exchange");
@@ -121,7 +144,8 @@ class FindingsTest extends TimedEngine {
     void aSlowSourceStarvesThemToo() {
         Batch[] batches = Collections.nCopies(5, batch(1, 2, 3, 4, 5, 6, 7, 8)).toArray(Batch[]::new);
 
-        QueryProfile profile = profile(HostSource.scan(waiting(500, batches)).exchange(Exchange.hash(2, "n")), QueryOptions.defaults());
+        QueryProfile profile = profile(
+                HostSource.scan(waiting(500, batches)).exchange(Exchange.hash(2, "n")), QueryOptions.defaults());
 
         assertThat(found(profile)).containsExactly(STARVED_CONSUMERS + " exchange");
         assertThat(profile.findings().get(0).measured()).contains("#2 scan waited 2,500.0 ms for its source");
@@ -129,7 +153,13 @@ class FindingsTest extends TimedEngine {
 
     @Test
     void consumersWithLessToDoThanAsManyProducersAreNotStarved() {
-        assertThat(found(NumberSource.scan(40, 10_000).apply(costing(1)).exchange(Exchange.hash(2, "n")).aggregate(count()), lanes(2))).isEmpty();
+        assertThat(found(
+                        NumberSource.scan(40, 10_000)
+                                .apply(costing(1))
+                                .exchange(Exchange.hash(2, "n"))
+                                .aggregate(count()),
+                        lanes(2)))
+                .isEmpty();
     }
 
     @Test
@@ -137,7 +167,9 @@ class FindingsTest extends TimedEngine {
         QueryProfile profile = profile(deadlocking(), tight());
 
         assertThat(found(profile)).containsExactly(EXCHANGE_SPILL + " exchange");
-        assertThat(profile.toString().replaceAll("\\s+", " ")).endsWith(profile.findings().get(0) + " ").contains("not from a lack of memory");
+        assertThat(profile.toString().replaceAll("\\s+", " "))
+                .endsWith(profile.findings().get(0) + " ")
+                .contains("not from a lack of memory");
         assertThat(found(deadlocking(), tight().withOverflowAllowance(1 << 20))).isEmpty();
     }
 
@@ -146,9 +178,12 @@ class FindingsTest extends TimedEngine {
         Plan rows = NumberSource.scan(2, 100_000);
         QueryOptions small = lanes(2).withMemoryLimit(1 << 20).withBatchRows(512);
 
-        assertThat(found(rows.withColumn("m", col("n").times(7919)).groupBy("m").aggregate(count()), small.withMemoryLimit(2 << 20)))
+        assertThat(found(
+                        rows.withColumn("m", col("n").times(7919)).groupBy("m").aggregate(count()),
+                        small.withMemoryLimit(2 << 20)))
                 .containsExactly(MEMORY_SPILL + " aggregate");
-        assertThat(found(rows.exchange(Exchange.range(2, SortKey.asc("n"))), small)).containsExactly(MEMORY_SPILL + " exchange");
+        assertThat(found(rows.exchange(Exchange.range(2, SortKey.asc("n"))), small))
+                .containsExactly(MEMORY_SPILL + " exchange");
     }
 
     @Test
@@ -170,13 +205,20 @@ class FindingsTest extends TimedEngine {
         use(builder().admission(1, 1));
         Plan plan = NumberSource.scan(2, 10).apply(costing(1_000));
 
-        try (Query first = engine().start(plan, lanes(1)); Query second = engine().start(plan, lanes(1))) {
-            assertThat(engine().monitor().waitingLanes()).map(WaitingLane::reason).containsExactly(WaitReason.ADMISSION);
+        try (Query first = engine().start(plan, lanes(1));
+                Query second = engine().start(plan, lanes(1))) {
+            assertThat(engine().monitor().waitingLanes())
+                    .map(WaitingLane::reason)
+                    .containsExactly(WaitReason.ADMISSION);
             first.toList();
             second.toList();
 
             assertThat(second.profile().waits().time(WaitReason.ADMISSION)).hasMillis(20);
-            assertThat(second.profile().findings()).singleElement().extracting(Finding::advice).asString().startsWith("Admit more");
+            assertThat(second.profile().findings())
+                    .singleElement()
+                    .extracting(Finding::advice)
+                    .asString()
+                    .startsWith("Admit more");
         }
     }
 }

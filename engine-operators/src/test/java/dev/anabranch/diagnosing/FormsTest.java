@@ -1,26 +1,29 @@
 package dev.anabranch.diagnosing;
 
-import java.io.IOException;
-import dev.anabranch.JoinKeys;
-import java.util.Locale;
-import dev.anabranch.profile.NodeProfile;
-import dev.anabranch.support.NumberSource;
-import dev.anabranch.Plan;
-import dev.anabranch.profile.QueryProfile;
-import org.junit.jupiter.api.Test;
-import dev.anabranch.operator.WaitReason;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.function.Aggregates.count;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.anabranch.JoinKeys;
+import dev.anabranch.Plan;
+import dev.anabranch.operator.WaitReason;
+import dev.anabranch.profile.NodeProfile;
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.support.NumberSource;
+import java.io.IOException;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
 
 class FormsTest extends TimedEngine {
     private static final String AWKWARD = "\"\\ </script>\n\u0000\u2028 \u00e9\ud83d\ude00 \ud800";
 
     @Test
     void textHidesZeros() {
-        assertThat(profile(NumberSource.scan(1, 5).filter(col("n").gt(9)), lanes(1)).toString()).isEqualTo("""
+        assertThat(profile(NumberSource.scan(1, 5).filter(col("n").gt(9)), lanes(1))
+                        .toString())
+                .isEqualTo("""
                 finished after <0.1 ms, no rows
                 #0 result
                     no rows
@@ -49,7 +52,9 @@ class FormsTest extends TimedEngine {
 
     @Test
     void jsonHoldsTheSameFiguresAndKeepsTextWhole() throws IOException {
-        QueryProfile profile = profile(deadlocking().apply(costing(1)).aggregate(count().as(AWKWARD)), tight().withLabel(AWKWARD).withTimeline(true));
+        QueryProfile profile = profile(
+                deadlocking().apply(costing(1)).aggregate(count().as(AWKWARD)),
+                tight().withLabel(AWKWARD).withTimeline(true));
         NodeProfile exchange = node(profile, "exchange");
 
         JsonNode json = new ObjectMapper().readTree(profile.toJson());
@@ -64,7 +69,8 @@ class FormsTest extends TimedEngine {
         assertThat(json.at(path + "/rowsSent")).hasToString("[2000]");
         assertThat(json.at(path + "/pagesWritten").asLong()).isEqualTo(profile.spilledPages());
         assertThat(json.at("/findings/0/nodeId").asInt()).isEqualTo(exchange.id());
-        assertThat(json.at("/waits/CHANNEL_FULL/count").asLong()).isEqualTo(profile.waits().count(WaitReason.CHANNEL_FULL));
+        assertThat(json.at("/waits/CHANNEL_FULL/count").asLong())
+                .isEqualTo(profile.waits().count(WaitReason.CHANNEL_FULL));
         assertThat(json.findValues("traffic")).isEmpty();
         assertThat(json.findValues("timeline")).isEmpty();
         assertThat(detailed.at(path + "/traffic/rows/0")).isEqualTo(json.at(path + "/rowsReceived"));
@@ -73,9 +79,15 @@ class FormsTest extends TimedEngine {
 
     @Test
     void thePageEscapesNamesAndHasAColourForEveryWait() {
-        String page = profile(NumberSource.scan(1, 1).rename("n", AWKWARD), lanes(1).withLabel(AWKWARD)).toHtml();
+        String page = profile(NumberSource.scan(1, 1).rename("n", AWKWARD), lanes(1).withLabel(AWKWARD))
+                .toHtml();
 
-        assertThat(page).matches("[\n -~]*").doesNotContain("script>").contains("&#60;/script&#62;", "&#128512;", "No timeline was recorded");
-        assertThat(WaitReason.values()).allSatisfy(reason -> assertThat(page).contains("." + reason.name().toLowerCase(Locale.ROOT) + " { --state"));
+        assertThat(page)
+                .matches("[\n -~]*")
+                .doesNotContain("script>")
+                .contains("&#60;/script&#62;", "&#128512;", "No timeline was recorded");
+        assertThat(WaitReason.values())
+                .allSatisfy(reason ->
+                        assertThat(page).contains("." + reason.name().toLowerCase(Locale.ROOT) + " { --state"));
     }
 }

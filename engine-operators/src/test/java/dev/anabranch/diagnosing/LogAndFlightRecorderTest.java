@@ -1,25 +1,23 @@
 package dev.anabranch.diagnosing;
 
+import static dev.anabranch.expression.Expressions.col;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.Plan;
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
-import dev.anabranch.error.ErrorCategory;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.anabranch.support.NumberSource;
-import java.nio.file.Path;
-import dev.anabranch.Plan;
-import dev.anabranch.profile.QueryProfile;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.anabranch.type.Type;
-import static dev.anabranch.expression.Expressions.col;
-import static dev.anabranch.expression.Expressions.lit;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LogAndFlightRecorderTest extends TimedEngine {
     @TempDir
@@ -32,22 +30,29 @@ class LogAndFlightRecorderTest extends TimedEngine {
         try (Recording recording = new Recording()) {
             recording.start();
             profile = profile(deadlocking().apply(costing(1)), tight().withLabel("recorded"));
-            Plan failing = Plan.values(Schema.of(Column.notNull("card", Type.VARCHAR)), List.of(List.of(WatchedHost.SECRET))).withColumn("x", col("card").cast(Type.BIGINT));
-            assertFails(ErrorCategory.INVALID_VALUE, () -> profile(failing, lanes(1).withLabel("recorded"))).hasMessageContaining(WatchedHost.SECRET);
+            Plan failing = Plan.values(
+                            Schema.of(Column.notNull("card", Type.VARCHAR)), List.of(List.of(WatchedHost.SECRET)))
+                    .withColumn("x", col("card").cast(Type.BIGINT));
+            assertFails(ErrorCategory.INVALID_VALUE, () -> profile(failing, lanes(1).withLabel("recorded")))
+                    .hasMessageContaining(WatchedHost.SECRET);
             recording.dump(file);
         }
 
         List<RecordedEvent> events = RecordingFile.readAllEvents(file).stream()
-                .filter(event -> event.hasField("queryId") && event.getString("label").equals("recorded"))
+                .filter(event ->
+                        event.hasField("queryId") && event.getString("label").equals("recorded"))
                 .toList();
 
-        assertThat(events).map(event -> event.getEventType().getName() + " " + event.getLong("queryId")).containsExactly(
-                "dev.anabranch.QueryStart 1",
-                "dev.anabranch.ExchangeSpill 1",
-                "dev.anabranch.QueryEnd 1",
-                "dev.anabranch.QueryStart 2",
-                "dev.anabranch.QueryEnd 2");
-        assertThat(events.get(1).getInt("nodeId")).isEqualTo(node(profile, "exchange").id());
+        assertThat(events)
+                .map(event -> event.getEventType().getName() + " " + event.getLong("queryId"))
+                .containsExactly(
+                        "dev.anabranch.QueryStart 1",
+                        "dev.anabranch.ExchangeSpill 1",
+                        "dev.anabranch.QueryEnd 1",
+                        "dev.anabranch.QueryStart 2",
+                        "dev.anabranch.QueryEnd 2");
+        assertThat(events.get(1).getInt("nodeId"))
+                .isEqualTo(node(profile, "exchange").id());
         assertThat(events.get(1).getLong("pages")).isEqualTo(profile.spilledPages());
         assertThat(events.get(2).getDuration("elapsed")).hasMillis(2);
         assertThat(events.get(4).getString("failure")).isEqualTo("INVALID_VALUE");
@@ -56,8 +61,11 @@ class LogAndFlightRecorderTest extends TimedEngine {
 
     @Test
     void aSlowQueryIsOneLineOfTheLogEvenWithoutTheRecordersModule() throws Exception {
-        assertThat(runHost("--limit-modules=java.base")).singleElement().asString()
-                .startsWith("WARN dev.anabranch.SlowQueries slow query 1 (tx 17) finished after 2,000.0 ms, 3 rows, 2,000.0 ms on workers")
+        assertThat(runHost("--limit-modules=java.base"))
+                .singleElement()
+                .asString()
+                .startsWith(
+                        "WARN dev.anabranch.SlowQueries slow query 1 (tx 17) finished after 2,000.0 ms, 3 rows, 2,000.0 ms on workers")
                 .doesNotContain(WatchedHost.SECRET);
     }
 
@@ -66,7 +74,10 @@ class LogAndFlightRecorderTest extends TimedEngine {
         List<String> loaded = runHost("-verbose:class");
 
         assertThat(loaded).anyMatch(line -> line.contains(" dev.anabranch.recording.Announcer "));
-        assertThat(loaded).filteredOn(line -> line.contains(" jdk.jfr.")).hasSizeLessThan(5).noneMatch(line -> line.contains("jdk.jfr.Event "));
+        assertThat(loaded)
+                .filteredOn(line -> line.contains(" jdk.jfr."))
+                .hasSizeLessThan(5)
+                .noneMatch(line -> line.contains("jdk.jfr.Event "));
     }
 
     private List<String> runHost(String option) throws IOException, InterruptedException {

@@ -1,35 +1,37 @@
 package dev.anabranch.diagnosing;
 
-import java.util.ArrayList;
-import dev.anabranch.exchange.Exchange;
-import java.nio.file.Files;
-import dev.anabranch.profile.HtmlReport;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import dev.anabranch.support.NumberSource;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.anabranch.Plan;
-import dev.anabranch.profile.QueryProfile;
-import dev.anabranch.type.SortKey;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.anabranch.type.Type;
 import static dev.anabranch.expression.Expressions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.anabranch.Plan;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.profile.HtmlReport;
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.support.NumberSource;
+import dev.anabranch.type.SortKey;
+import dev.anabranch.type.Type;
 import java.io.File;
+import java.io.IOException;
 import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The report as Chromium lays it out. With the property {@code browser.required}, a missing browser is a failure. */
 class ReportPageTest extends TimedEngine {
-    private static final String MARKUP = "<img src=x onerror=\"document.title='run'\"></style><script>document.title='run'</script>&lt;\u00e9";
+    private static final String MARKUP =
+            "<img src=x onerror=\"document.title='run'\"></style><script>document.title='run'</script>&lt;\u00e9";
 
     /** Loads the report in a wide frame and a narrow one, and writes down what it measures there. */
     private static final String PROBE = """
@@ -63,7 +65,9 @@ class ReportPageTest extends TimedEngine {
 
     /** Nine tenths of the rows go to the first lane. */
     private QueryProfile skewed(int lanes) {
-        List<List<Long>> bounds = LongStream.range(1, lanes).mapToObj(lane -> List.of(108_000 + (lane - 1) * 12_000 / (lanes - 1))).toList();
+        List<List<Long>> bounds = LongStream.range(1, lanes)
+                .mapToObj(lane -> List.of(108_000 + (lane - 1) * 12_000 / (lanes - 1)))
+                .toList();
         Plan plan = NumberSource.scan(lanes, 120_000 / lanes)
                 .exchange(Exchange.range(List.of(SortKey.asc("n")), bounds))
                 .apply(costing(1))
@@ -75,13 +79,17 @@ class ReportPageTest extends TimedEngine {
     @Test
     void showsThePlanItsBarsAndItsTimelineWithTwoLanesAndWithThirtyTwo() throws Exception {
         Optional<Path> browser = browser();
-        assumeTrue(browser.isPresent() || Boolean.getBoolean("browser.required"), "no chromium is on the PATH, so the page is not tested");
+        assumeTrue(
+                browser.isPresent() || Boolean.getBoolean("browser.required"),
+                "no chromium is on the PATH, so the page is not tested");
         Files.writeString(folder.resolve("report.html"), HtmlReport.of(List.of(skewed(2), skewed(32))));
 
         JsonNode seen = look(browser.orElseThrow());
 
         assertThat(seen.get("title").asText()).isEqualTo("Anabranch query profile");
-        assertThat(seen.get("foreign").asInt()).as("elements that run or load something").isZero();
+        assertThat(seen.get("foreign").asInt())
+                .as("elements that run or load something")
+                .isZero();
         assertThat(seen.get("overflow")).hasToString("[0,0]");
         assertThat(seen.get("sections")).zipSatisfy(List.of(2, 32), (section, lanes) -> {
             assertThat(section.get("heading").asText()).isEqualTo(MARKUP);
@@ -89,10 +97,16 @@ class ReportPageTest extends TimedEngine {
             assertThat(section.get("blamed")).singleElement().asString().contains("exchange");
             JsonNode bars = section.get("bars");
             assertThat(bars).hasSize(lanes);
-            assertThat(bars.get(1).asDouble() / bars.get(0).asDouble()).isPositive().isCloseTo(1.0 / 9 / (lanes - 1), within(0.02));
+            assertThat(bars.get(1).asDouble() / bars.get(0).asDouble())
+                    .isPositive()
+                    .isCloseTo(1.0 / 9 / (lanes - 1), within(0.02));
             assertThat(section.get("strips")).hasToString("[" + lanes + "," + lanes + "]");
-            assertThat(section.get("running")).as("some lane runs to the right edge").anyMatch(end -> Math.abs(end.asDouble() - 1) < 0.01);
-            assertThat(section.get("colours")).hasSizeGreaterThan(2).noneMatch(colour -> colour.asText().equals("rgb(0, 0, 0)"));
+            assertThat(section.get("running"))
+                    .as("some lane runs to the right edge")
+                    .anyMatch(end -> Math.abs(end.asDouble() - 1) < 0.01);
+            assertThat(section.get("colours"))
+                    .hasSizeGreaterThan(2)
+                    .noneMatch(colour -> colour.asText().equals("rgb(0, 0, 0)"));
         });
     }
 
@@ -124,7 +138,10 @@ class ReportPageTest extends TimedEngine {
         }
         Path dom = folder.resolve("dom");
         Path errors = folder.resolve("errors");
-        Process chromium = new ProcessBuilder(command).redirectOutput(dom.toFile()).redirectError(errors.toFile()).start();
+        Process chromium = new ProcessBuilder(command)
+                .redirectOutput(dom.toFile())
+                .redirectError(errors.toFile())
+                .start();
         try {
             int status = chromium.waitFor();
             assertThat(status).as(Files.readString(errors)).isZero();

@@ -1,28 +1,29 @@
 package dev.anabranch.diagnosing;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.anabranch.vector.Batch;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
+import static dev.anabranch.expression.Expressions.col;
+
 import dev.anabranch.Engine;
-import dev.anabranch.support.EngineFixture;
-import dev.anabranch.exchange.Exchange;
-import dev.anabranch.support.GeneratedSource;
-import dev.anabranch.support.LaneOperator;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.support.NumberSource;
-import java.util.Objects;
 import dev.anabranch.Plan;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
+import dev.anabranch.exchange.Exchange;
 import dev.anabranch.profile.QueryProfile;
-import java.util.Queue;
-import dev.anabranch.type.SortKey;
 import dev.anabranch.source.Split;
 import dev.anabranch.source.SplitReader;
-import static dev.anabranch.expression.Expressions.col;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.GeneratedSource;
+import dev.anabranch.support.LaneOperator;
+import dev.anabranch.support.NumberSource;
+import dev.anabranch.type.SortKey;
+import dev.anabranch.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
 
 /**
  * An engine whose clock moves only when a test says that work was done, and whose lanes take turns on the reader's thread.
@@ -40,10 +41,15 @@ abstract class TimedEngine extends EngineFixture {
     }
 
     Engine.Builder builder() {
-        return Engine.builder().workers(0).clock(clock::get).fairScheduling(false).whenIdle(() -> {
-            Objects.requireNonNull(whenIdle.poll(), "nothing is left that could wake a lane").run();
-            return true;
-        });
+        return Engine.builder()
+                .workers(0)
+                .clock(clock::get)
+                .fairScheduling(false)
+                .whenIdle(() -> {
+                    Objects.requireNonNull(whenIdle.poll(), "nothing is left that could wake a lane")
+                            .run();
+                    return true;
+                });
     }
 
     void pass(long millis) {
@@ -99,6 +105,10 @@ abstract class TimedEngine extends EngineFixture {
     }
 
     static QueryOptions tight() {
-        return QueryOptions.defaults().withBatchRows(64).withPageBytes(256).withChannelDepth(1).withOverflowAllowance(0);
+        return QueryOptions.defaults()
+                .withBatchRows(64)
+                .withPageBytes(256)
+                .withChannelDepth(1)
+                .withOverflowAllowance(0);
     }
 }

@@ -1,41 +1,33 @@
 package dev.anabranch.diagnosing;
 
-import dev.anabranch.vector.Batch;
-import dev.anabranch.operator.Distribution;
-import dev.anabranch.Engine;
-import dev.anabranch.exchange.Exchange;
-import dev.anabranch.support.HostSource;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.anabranch.operator.Layout;
-import java.util.List;
-import dev.anabranch.operator.Need;
-import dev.anabranch.profile.NodeProfile;
-import dev.anabranch.support.NumberSource;
-import dev.anabranch.operator.Operator;
-import dev.anabranch.operator.OperatorContext;
-import dev.anabranch.operator.OperatorDefinition;
-import dev.anabranch.operator.OperatorFactory;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.anabranch.profile.PipelineProfile;
-import dev.anabranch.Plan;
-import dev.anabranch.Query;
-import dev.anabranch.QueryOptions;
-import dev.anabranch.profile.QueryProfile;
-import dev.anabranch.type.Schema;
-import dev.anabranch.type.SortKey;
-import dev.anabranch.spill.SpillDevice;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.anabranch.profile.Timeline;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.anabranch.profile.Waits;
 import static dev.anabranch.function.Aggregates.count;
 import static dev.anabranch.operator.WaitReason.*;
 import static dev.anabranch.support.NumberSource.batch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import dev.anabranch.Engine;
+import dev.anabranch.Plan;
+import dev.anabranch.Query;
+import dev.anabranch.QueryOptions;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.profile.NodeProfile;
+import dev.anabranch.profile.PipelineProfile;
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.profile.Timeline;
+import dev.anabranch.profile.Waits;
+import dev.anabranch.spill.SpillDevice;
+import dev.anabranch.support.HostSource;
+import dev.anabranch.support.NumberSource;
+import dev.anabranch.type.SortKey;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WaitsTest extends TimedEngine {
     private Plan trickle() {
@@ -61,11 +53,14 @@ class WaitsTest extends TimedEngine {
 
     @Test
     void lanesThatShareAWorkerWaitForIt() {
-        QueryProfile profile = profile(NumberSource.scan(4, 10).apply(costing(1_000)).aggregate(count()), lanes(2));
+        QueryProfile profile =
+                profile(NumberSource.scan(4, 10).apply(costing(1_000)).aggregate(count()), lanes(2));
 
         assertThat(profile.pipelines().get(0).lanes()).allSatisfy(lane -> {
             assertThat(lane.busy()).hasMillis(20);
-            assertThat(lane.waits().time(WORKER)).isEqualTo(lane.end().minus(lane.busy())).isPositive();
+            assertThat(lane.waits().time(WORKER))
+                    .isEqualTo(lane.end().minus(lane.busy()))
+                    .isPositive();
         });
         assertThat(profile.summary().cpuWaits()).as("no other query ran").isZero();
     }
@@ -81,7 +76,9 @@ class WaitsTest extends TimedEngine {
 
             assertThat(query.profile().root().waits().time(READER)).hasMillis(100);
             assertThat(engine().monitor().totalWaits().time(READER)).hasMillis(100);
-            assertThat(first.waits().time(READER)).as("a snapshot stays as it was").hasMillis(70);
+            assertThat(first.waits().time(READER))
+                    .as("a snapshot stays as it was")
+                    .hasMillis(70);
         }
         pass(1_000);
         assertThat(engine().monitor().totalWaits().time(READER)).hasMillis(100);
@@ -89,7 +86,8 @@ class WaitsTest extends TimedEngine {
 
     @Test
     void spillIoIsTimedPageByPage(@TempDir Path folder) {
-        use(builder().spillDevices(() -> new SlowDisk(SpillDevice.filesIn(folder).open(), () -> pass(2))));
+        use(builder()
+                .spillDevices(() -> new SlowDisk(SpillDevice.filesIn(folder).open(), () -> pass(2))));
 
         NodeProfile exchange = node(profile(deadlocking(), tight()), "exchange");
 
@@ -129,10 +127,13 @@ class WaitsTest extends TimedEngine {
         SortKey key = SortKey.asc("n");
         Plan sampled = NumberSource.scan(4, 500).apply(costing(10)).exchange(Exchange.range(2, key));
 
-        QueryProfile profile = profile(sampled.sortEachLane(key).exchange(Exchange.gather().merging(key)), tight().withForcedLanes(2));
+        QueryProfile profile =
+                profile(sampled.sortEachLane(key).exchange(Exchange.gather().merging(key)), tight().withForcedLanes(2));
 
         assertThat(node(profile, "exchange").waits().count(BARRIER)).isEqualTo(1);
-        assertThat(node(profile, "gather").waits().reasons()).contains(MERGE_INPUT).doesNotContain(NO_PACKET);
+        assertThat(node(profile, "gather").waits().reasons())
+                .contains(MERGE_INPUT)
+                .doesNotContain(NO_PACKET);
     }
 
     @Test
@@ -157,7 +158,8 @@ class WaitsTest extends TimedEngine {
         assertThat(timeline.waiting(SOURCE, count * 7 / 10)).isCloseTo(1, within(1e-4));
         assertThat(timeline.running(count * 7 / 10)).isZero();
         assertThat(timeline.running(count * 8 / 10)).isCloseTo(1, within(1e-4));
-        double ran = IntStream.range(0, count).mapToDouble(timeline::running).sum() * (double) timeline.interval().toNanos();
+        double ran = IntStream.range(0, count).mapToDouble(timeline::running).sum()
+                * (double) timeline.interval().toNanos();
         assertThat(ran / 1e6 / (double) millis).isCloseTo(1, within(1e-3));
     }
 
@@ -174,6 +176,9 @@ class WaitsTest extends TimedEngine {
                 .toList();
 
         assertThat(timelines).as("five of the six pipelines").hasSize(2_000);
-        assertThat(timelines.stream().map(timeline -> List.of(timeline.interval(), timeline.intervals())).distinct()).hasSize(1);
+        assertThat(timelines.stream()
+                        .map(timeline -> List.of(timeline.interval(), timeline.intervals()))
+                        .distinct())
+                .hasSize(1);
     }
 }

@@ -1,15 +1,16 @@
 package dev.anabranch.diagnosing;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.time.Duration;
+import static dev.anabranch.expression.Expressions.col;
+
 import dev.anabranch.Engine;
-import dev.anabranch.support.LaneOperator;
-import java.util.List;
-import dev.anabranch.support.NumberSource;
 import dev.anabranch.Plan;
 import dev.anabranch.Query;
+import dev.anabranch.support.LaneOperator;
+import dev.anabranch.support.NumberSource;
 import dev.anabranch.type.Type;
-import static dev.anabranch.expression.Expressions.col;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.ILoggerFactory;
 import org.slf4j.Marker;
 import org.slf4j.event.Level;
@@ -23,8 +24,13 @@ public final class WatchedHost extends NOP_FallbackServiceProvider {
 
     public static void main(String[] arguments) {
         AtomicLong clock = new AtomicLong();
-        try (Engine engine = Engine.builder().workers(0).clock(clock::get).slowQueryTime(Duration.ofSeconds(2)).build()) {
-            Plan rows = NumberSource.scan(1, 3).filter(col("n").cast(Type.VARCHAR).ne(SECRET));
+        try (Engine engine = Engine.builder()
+                .workers(0)
+                .clock(clock::get)
+                .slowQueryTime(Duration.ofSeconds(2))
+                .build()) {
+            Plan rows =
+                    NumberSource.scan(1, 3).filter(col("n").cast(Type.VARCHAR).ne(SECRET));
             Plan slow = rows.apply(LaneOperator.observing((lane, batch) -> clock.addAndGet(2_000_000_000)));
             for (Plan plan : List.of(slow, rows)) {
                 try (Query query = engine.start(plan, engine.options().withLabel("tx\n17"))) {
@@ -47,7 +53,8 @@ public final class WatchedHost extends NOP_FallbackServiceProvider {
         }
 
         @Override
-        protected void handleNormalizedLoggingCall(Level level, Marker marker, String pattern, Object[] arguments, Throwable thrown) {
+        protected void handleNormalizedLoggingCall(
+                Level level, Marker marker, String pattern, Object[] arguments, Throwable thrown) {
             System.out.println(level + " " + name + " " + MessageFormatter.basicArrayFormat(pattern, arguments));
         }
 

@@ -1,26 +1,24 @@
 package dev.anabranch.bench.skew;
 
-import dev.anabranch.function.Aggregates;
-import dev.anabranch.exchange.Exchange;
-import dev.anabranch.bench.tpch.TpchData;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.anabranch.bench.skew.BadPlan;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.anabranch.Engine;
-import dev.anabranch.profile.Finding;
-import dev.anabranch.bench.skew.ForcedShapes;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.anabranch.profile.NodeProfile;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.anabranch.Plan;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
-import dev.anabranch.profile.QueryProfile;
-import dev.anabranch.bench.skew.SkewData;
-import org.junit.jupiter.api.Test;
+import dev.anabranch.bench.tpch.TpchData;
 import dev.anabranch.bench.tpch.TpchQueries;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.function.Aggregates;
+import dev.anabranch.profile.Finding;
+import dev.anabranch.profile.NodeProfile;
+import dev.anabranch.profile.QueryProfile;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** On a clock that ticks once each time that it is read, so that a lane's time is about the number of its steps. */
 class FindingsOnWorkloadsTest {
@@ -34,7 +32,11 @@ class FindingsOnWorkloadsTest {
 
     private static QueryProfile profile(Plan plan, QueryOptions options) {
         AtomicLong clock = new AtomicLong();
-        try (Engine engine = Engine.builder().workers(0).seed(1).clock(() -> clock.addAndGet(TICK_NANOS)).build();
+        try (Engine engine = Engine.builder()
+                        .workers(0)
+                        .seed(1)
+                        .clock(() -> clock.addAndGet(TICK_NANOS))
+                        .build();
                 Query query = engine.start(plan, options)) {
             query.toList();
             QueryProfile profile = query.profile();
@@ -55,9 +57,12 @@ class FindingsOnWorkloadsTest {
 
     private static void assertNothingIsLost(QueryProfile profile) {
         for (NodeProfile node : profile.nodes()) {
-            node.exchange().ifPresent(exchange -> assertThat(IntStream.range(0, exchange.consumers()).mapToObj(exchange.traffic()::rowsTo).toList())
-                    .as(node.label())
-                    .isEqualTo(node.rowsPerLane()));
+            node.exchange()
+                    .ifPresent(exchange -> assertThat(IntStream.range(0, exchange.consumers())
+                                    .mapToObj(exchange.traffic()::rowsTo)
+                                    .toList())
+                            .as(node.label())
+                            .isEqualTo(node.rowsPerLane()));
         }
     }
 
@@ -74,36 +79,49 @@ class FindingsOnWorkloadsTest {
     void mergingExchangesSpillInTheOneThatCarriesTheOrders() {
         QueryProfile profile = forced(BadPlan.mergingExchanges(new SkewData(0.1, 0)));
 
-        assertThat(profile.findings()).filteredOn(finding -> finding.kind() == Finding.Kind.EXCHANGE_SPILL).singleElement().satisfies(
-                finding -> assertThat(profile.nodes().get(finding.nodeId().orElseThrow()).inputs().get(0).details()).startsWith("orders"));
+        assertThat(profile.findings())
+                .filteredOn(finding -> finding.kind() == Finding.Kind.EXCHANGE_SPILL)
+                .singleElement()
+                .satisfies(finding -> assertThat(profile.nodes()
+                                .get(finding.nodeId().orElseThrow())
+                                .inputs()
+                                .get(0)
+                                .details())
+                        .startsWith("orders"));
     }
 
     @Test
     void aSerialInnerScanIsABottleneckThatStarvesTheLanesAbove() {
-        assertThat(found(forced(BadPlan.serialInnerScan(SKEW)))).containsExactly(
-                "SERIAL_BOTTLENECK scan posts (type, editor)", "STARVED_CONSUMERS exchange by hash of editor, in any order");
+        assertThat(found(forced(BadPlan.serialInnerScan(SKEW))))
+                .containsExactly(
+                        "SERIAL_BOTTLENECK scan posts (type, editor)",
+                        "STARVED_CONSUMERS exchange by hash of editor, in any order");
     }
 
     @Test
     void wholeKeyValuesUnbalanceTheLanesOfTheirExchange() {
-        assertThat(found(forced(BadPlan.wholeKeyValues(SKEW)))).filteredOn(finding -> finding.startsWith("IMBALANCE"))
+        assertThat(found(forced(BadPlan.wholeKeyValues(SKEW))))
+                .filteredOn(finding -> finding.startsWith("IMBALANCE"))
                 .containsExactly("IMBALANCE exchange by sampled ranges of promo, in any order");
     }
 
     @Test
     void tpchWouldRaiseOneIfItsLargestTableWereScannedInOneLane() {
-        Plan serial = Plan.scan(new OneCursor(TpchQueries.all(TPCH, 0).get("q6").get().tables().get(0)))
+        Plan serial = Plan.scan(new OneCursor(
+                        TpchQueries.all(TPCH, 0).get("q6").get().tables().get(0)))
                 .exchange(Exchange.gather())
                 .aggregate(Aggregates.sum("l_quantity"));
 
-        assertThat(found(profile(serial, QueryOptions.defaults().withMaxLanes(2)))).containsExactly("SERIAL_BOTTLENECK scan lineitem (l_quantity)");
+        assertThat(found(profile(serial, QueryOptions.defaults().withMaxLanes(2))))
+                .containsExactly("SERIAL_BOTTLENECK scan lineitem (l_quantity)");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {2, 8})
     void tpchRaisesNone(int lanes) {
         TpchQueries.all(TPCH, 0).forEach((name, query) -> {
-            QueryProfile profile = profile(query.get().plan(), QueryOptions.defaults().withMaxLanes(lanes));
+            QueryProfile profile =
+                    profile(query.get().plan(), QueryOptions.defaults().withMaxLanes(lanes));
             assertThat(profile.findings()).as(name + ":\n" + profile).isEmpty();
         });
     }
