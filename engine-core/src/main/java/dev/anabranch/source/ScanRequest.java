@@ -1,5 +1,7 @@
 package dev.anabranch.source;
 
+import java.util.function.BiConsumer;
+import dev.anabranch.vector.RowWriter;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
@@ -36,5 +38,16 @@ public record ScanRequest(Schema table, Schema columns, List<Expression> filters
     /** A reader that builds batches from a cursor's rows, and closes it in the end. */
     public SplitReader readRows(RowCursor cursor) {
         return new CursorReader(this, cursor);
+    }
+
+    /** A reader that builds batches from an iterator, with a function that sets the columns of each element's row. */
+    public <T> SplitReader readRows(Iterator<? extends T> elements, BiConsumer<T, RowWriter> setColumns) {
+        return readRows(row -> {
+            if (!elements.hasNext()) {
+                return false;
+            }
+            setColumns.accept(elements.next(), row);
+            return true;
+        });
     }
 }
