@@ -1,26 +1,26 @@
 package dev.anabranch.bench;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Compiles and runs the Java in the pages that teach. A block that declares a public class is a program. A page's other blocks
@@ -107,7 +107,8 @@ class ManualTest {
     /** In any order, since most plans promise none. */
     private static void assertPrints(MatchResult block, String printed) {
         if (block.group(2) != null) {
-            assertThat(printed.lines()).containsExactlyInAnyOrderElementsOf(block.group(2).lines().toList());
+            assertThat(printed.lines())
+                    .containsExactlyInAnyOrderElementsOf(block.group(2).lines().toList());
         }
     }
 
@@ -115,14 +116,17 @@ class ManualTest {
     private String run(String name, String source) throws Exception {
         Path file = Files.writeString(directory.resolve(name + ".java"), source);
         ByteArrayOutputStream output = new ByteArrayOutputStream();
-        String[] options = {"-proc:none", "-encoding", "UTF-8", "-cp", System.getProperty("java.class.path"), file.toString()};
+        String[] options = {
+            "-proc:none", "-encoding", "UTF-8", "-cp", System.getProperty("java.class.path"), file.toString()
+        };
         int status = ToolProvider.getSystemJavaCompiler().run(null, output, output, options);
         assertThat(status).as(output.toString(StandardCharsets.UTF_8)).isZero();
 
         output.reset();
         PrintStream console = System.out;
         System.setOut(new PrintStream(output, true, StandardCharsets.UTF_8));
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {directory.toUri().toURL()}, getClass().getClassLoader())) {
+        try (URLClassLoader loader = new URLClassLoader(
+                new URL[] {directory.toUri().toURL()}, getClass().getClassLoader())) {
             loader.loadClass(name).getMethod("main", String[].class).invoke(null, (Object) new String[0]);
         } finally {
             System.setOut(console);

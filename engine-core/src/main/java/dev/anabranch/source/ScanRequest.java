@@ -1,14 +1,14 @@
 package dev.anabranch.source;
 
-import java.util.function.BiConsumer;
-import dev.anabranch.vector.RowWriter;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.RowWriter;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /**
  * What one scan wants from a table.
