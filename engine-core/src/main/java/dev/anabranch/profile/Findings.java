@@ -10,7 +10,8 @@ import java.util.OptionalInt;
 
 /** Looks through a profile for what held its query up. */
 final class Findings {
-    private static final double SERIAL_SHARE = 0.5;
+    private static final double SERIAL_SHARE = 1.0 / 3;
+    private static final Duration LEAST_LOST = Duration.ofMillis(10);
     private static final double LOST_SHARE = 0.25;
 
     private Findings() {}
@@ -90,7 +91,7 @@ final class Findings {
         Duration queued = query.waits().time(WaitReason.ADMISSION);
         Duration lost = query.cpuWaitTime().plus(queued);
         double share = Math.min(1, Wording.share(lost, query.elapsed()));
-        if (lost.compareTo(Stakes.LEAST) < 0 || share < LOST_SHARE) {
+        if (lost.compareTo(LEAST_LOST) < 0 || share < LOST_SHARE) {
             return Optional.empty();
         }
         boolean mostlyQueued = queued.compareTo(query.cpuWaitTime()) > 0;

@@ -42,7 +42,7 @@ final class ProfileText {
         if (!query.busy().isZero()) {
             totals.add(Wording.time(query.busy()) + " on workers");
         }
-        if (query.cpuWaits() > 0) {
+        if (query.cpuWaitTime().compareTo(Wording.LEAST_SHOWN) >= 0) {
             totals.add(Wording.count(query.cpuWaits(), "CPU wait") + " of " + Wording.time(query.cpuWaitTime()));
         }
         if (query.peakMemoryBytes() > 0) {

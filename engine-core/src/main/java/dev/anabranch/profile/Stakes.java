@@ -10,17 +10,13 @@ import java.util.List;
  * @param span the busiest lanes' times added up: about how long the query would take with a worker for every lane
  */
 record Stakes(Duration span) {
-    static final Duration LEAST = Duration.ofMillis(10);
-    private static final Duration BEYOND_DOUBT = Duration.ofSeconds(1);
-    private static final long MANY_ROWS = 100_000;
-
     static Stakes of(List<Pipeline> pipelines) {
         return new Stakes(Pipeline.sum(
                 pipelines.stream().map(pipeline -> pipeline.busiestLane().busy())));
     }
 
     boolean matter(Duration delay, long rows, double leastShare) {
-        return delay.compareTo(rows >= MANY_ROWS ? LEAST : BEYOND_DOUBT) >= 0
-                && Wording.share(delay, span) >= leastShare;
+        Duration least = Duration.ofMillis(rows >= 1_000_000 ? 3 : rows >= 100_000 ? 10 : 1_000);
+        return delay.compareTo(least) >= 0 && Wording.share(delay, span) >= leastShare;
     }
 }

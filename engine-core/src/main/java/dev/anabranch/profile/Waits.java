@@ -44,6 +44,8 @@ public final class Waits {
                 .toList();
     }
 
+    @SuppressWarnings(
+            "EnumOrdinal") // The array never leaves this class, and a map would cost every wait an allocation.
     private static int slot(WaitReason reason) {
         return 2 * reason.ordinal();
     }

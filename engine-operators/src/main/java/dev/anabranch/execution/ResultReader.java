@@ -42,7 +42,7 @@ public final class ResultReader implements LaneHandle {
     private final NodeLaneRecorder figures;
     private final Sleeper sleeper = new Sleeper();
     private final AtomicBoolean isWanted = new AtomicBoolean();
-    private final BooleanSupplier mayGoOn = () -> isWanted.get() || mayGoOn();
+    private final BooleanSupplier mayStopWaiting = this::mayStopWaiting;
     private final Wait opening = new Wait() {
         @Override
         public WaitReason reason() {
@@ -99,7 +99,7 @@ public final class ResultReader implements LaneHandle {
                 setAwaited(null);
                 return Batch.of(0);
             }
-            query.await(mayGoOn, sleeper);
+            query.await(mayStopWaiting, sleeper);
             batch = poll();
         }
         return batch;
@@ -159,6 +159,10 @@ public final class ResultReader implements LaneHandle {
             awaited = rows;
             query.lanes.readerWaitsFor(rows);
         }
+    }
+
+    private boolean mayStopWaiting() {
+        return isWanted.get() || mayGoOn();
     }
 
     private boolean mayGoOn() {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * outlasts them. That takes 1 KiB for running and for each reason that the lane waits for. For one thread at a time.
  */
 final class TimelineRecorder {
-    static final int INTERVALS = 256;
+    private static final int INTERVALS = 256;
 
     private static final List<WaitReason> REASONS = List.of(WaitReason.values());
     private static final int RUNNING = REASONS.size();
@@ -30,7 +30,7 @@ final class TimelineRecorder {
             return;
         }
         stretchTo(to);
-        float[] spent = row(reason == null ? RUNNING : reason.ordinal());
+        float[] spent = row(reason == null ? RUNNING : REASONS.indexOf(reason));
         for (long at = Math.max(0, from); at < to; ) {
             long next = Math.min(to, (at / intervalNanos + 1) * intervalNanos);
             spent[(int) (at / intervalNanos)] += (float) (next - at);
@@ -69,9 +69,9 @@ final class TimelineRecorder {
         copy.stretchTo(queryNanos);
         int used = (int) ((Math.max(1, queryNanos) - 1) / copy.intervalNanos) + 1;
         Map<WaitReason, float[]> waiting = new EnumMap<>(WaitReason.class);
-        for (WaitReason each : REASONS) {
-            if (copy.nanos[each.ordinal()] != null) {
-                waiting.put(each, copy.shares(each.ordinal(), used));
+        for (int i = 0; i < RUNNING; i++) {
+            if (copy.nanos[i] != null) {
+                waiting.put(REASONS.get(i), copy.shares(i, used));
             }
         }
         return new Timeline(Duration.ofNanos(copy.intervalNanos), copy.shares(RUNNING, used), waiting);
