@@ -49,7 +49,7 @@ record LogicScript(List<String> statements, List<LogicScript.Check> checks) {
         }
     }
 
-    /** Records are separated by empty lines. No statement may follow a query, since the tables are built once. */
+    /** Records are separated by empty lines. No change of a table may follow a query, since the tables are built once. */
     static LogicScript parse(String text) {
         List<String> statements = new ArrayList<>();
         List<Check> checks = new ArrayList<>();
@@ -66,10 +66,14 @@ record LogicScript(List<String> statements, List<LogicScript.Check> checks) {
                         String.join("\n", lines.subList(1, rule)),
                         head.get(2),
                         lines.subList(Math.min(rule + 1, lines.size()), lines.size())));
-            } else if (!lines.isEmpty() && !head.get(0).equals("hash-threshold")) {
+            } else if (!lines.isEmpty() && !changesNoAnswer(record.strip())) {
                 throw new IllegalArgumentException("cannot read the record " + record);
             }
         }
         return new LogicScript(statements, checks);
+    }
+
+    private static boolean changesNoAnswer(String record) {
+        return record.startsWith("hash-threshold") || record.startsWith("statement ok\nCREATE INDEX");
     }
 }

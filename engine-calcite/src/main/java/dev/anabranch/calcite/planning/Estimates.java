@@ -34,9 +34,12 @@ final class Estimates {
     /** Below this a source's sample says little more than "rare". */
     private static final double LEAST_SAMPLED_SHARE = 0.0003;
 
+    /** What storing a row and reading it back costs, and what a join or aggregate does, in scanned rows. */
+    private static final double ROW_COST = 8;
+
     private final TableStatistics tables;
     private final Map<Node, Double> rows = new HashMap<>();
-    private final Map<List<Object>, List<Origin>> origins = new HashMap<>();
+    private final Map<Origin.Place, List<Origin>> origins = new HashMap<>();
 
     Estimates(TableStatistics tables) {
         this.tables = tables;
@@ -58,6 +61,21 @@ final class Estimates {
             rows.put(rewritten, rows(original));
         }
         return rewritten;
+    }
+
+    /** Whether to store a node's rows and read them back is less work than to compute them again. */
+    boolean isCheaperToStore(Node node) {
+        return rows(node) * ROW_COST < work(node);
+    }
+
+    private double work(Node node) {
+        double perRow = node.op() instanceof Op.Filter
+                        || (node.op() instanceof Op.Compute && node.op().isRepeatable())
+                ? 1
+                : ROW_COST;
+        return node.inputs().stream()
+                .mapToDouble(input -> work(input) + perRow * rows(input))
+                .sum();
     }
 
     private double estimate(Node node) {
@@ -138,7 +156,7 @@ final class Estimates {
             return these.stream()
                     .filter(origin ->
                             those.stream().anyMatch(other -> other.base().equals(origin.base())))
-                    .mapToDouble(Origin::rows)
+                    .mapToDouble(Origin::baseRows)
                     .min()
                     .orElse(0);
         }
@@ -228,6 +246,16 @@ final class Estimates {
         return fewest(origins(node, column));
     }
 
+    /** The place that is least work to compute, of those that have all values of a column and few others. */
+    Origin.Place supplier(Node node, int column) {
+        double fewest = fewest(node, column).distinct();
+        return origins(node, column).stream()
+                .filter(origin -> origin.distinct() * Origin.NARROWER <= fewest)
+                .map(Origin::supplier)
+                .min(Comparator.comparingDouble(place -> work(place.node())))
+                .orElseThrow();
+    }
+
     private static Origin fewest(List<Origin> origins) {
         return Collections.min(origins, Comparator.comparingDouble(Origin::distinct));
     }
@@ -237,29 +265,31 @@ final class Estimates {
         ImmutableBitSet read = Rexes.columnsOf(value);
         return read.cardinality() == 1 && node.columnSet().contains(read)
                 ? origins(node, read.nth(0))
-                : List.of(Origin.at(node, -1, rows(node), OptionalDouble.empty()));
+                : List.of(Origin.at(new Origin.Place(node, -1), rows(node), OptionalDouble.empty()));
     }
 
     private List<Origin> origins(Node node, int column) {
-        List<Object> key = List.of(node, column);
-        List<Origin> known = origins.get(key);
+        Origin.Place place = new Origin.Place(node, column);
+        List<Origin> known = origins.get(place);
         if (known == null) {
-            known = trace(node, column).stream()
-                    .map(origin -> origin.through(node, column, rows(node)))
+            known = trace(place).stream()
+                    .map(origin -> origin.thinned(place, rows(node)))
                     .toList();
-            origins.put(key, known);
+            origins.put(place, known);
         }
         return known;
     }
 
-    private List<Origin> trace(Node node, int column) {
+    private List<Origin> trace(Origin.Place place) {
+        Node node = place.node();
+        int column = place.column();
         Op op = node.op();
         Node input = node.inputs().stream()
                 .filter(each -> each.has(column))
                 .findFirst()
                 .orElse(null);
         if (input == null) {
-            return List.of(Origin.at(node, column, rows(node), domainOfNew(node, column)));
+            return List.of(Origin.at(place, rows(node), domainOfNew(node, column)));
         }
         List<Origin> found = new ArrayList<>(origins(input, column));
         if (op instanceof Op.Filter filter) {
@@ -268,8 +298,10 @@ final class Estimates {
                     .toList();
             if (!own.isEmpty()) {
                 double share = share(input, own);
-                found.replaceAll(origin -> origin.restricted(share));
+                found.replaceAll(origin -> origin.restricted(place, share));
             }
+        } else if (op instanceof Op.Group) {
+            found.replaceAll(origin -> origin.grouped(place, rows(node)));
         } else if (op instanceof Op.Join join && (join.kind() == Kind.INNER || join.kind() == Kind.SEMI)) {
             Node other = input.equals(node.input()) ? node.right() : node.input();
             Equality.among(join.conditions(), input, other).stream()

@@ -17,9 +17,6 @@ import org.apache.calcite.util.ImmutableBitSet;
  * set of such twins stands for the others, and gives the columns that any of them needs.
  */
 final class Sharing {
-    /** What storing a row and reading it back costs, and what a join or aggregate does, in scanned rows. */
-    private static final double ROW_COST = 8;
-
     private final Estimates estimates;
 
     /** Twins have the same shape. Inputs are numbered before the nodes above them. */
@@ -83,7 +80,7 @@ final class Sharing {
 
     private void settle(List<Node> twins) {
         Node first = twins.get(0);
-        if (twins.size() == 1 || !(first.op() instanceof Op.Once || estimates.rows(first) * ROW_COST < work(first))) {
+        if (twins.size() == 1 || !(first.op() instanceof Op.Once || estimates.isCheaperToStore(first))) {
             twins.forEach(this::passOn);
             return;
         }
@@ -96,16 +93,6 @@ final class Sharing {
         }
         needs.put(first, all.build());
         passOn(first);
-    }
-
-    private double work(Node node) {
-        double perRow = node.op() instanceof Op.Filter
-                        || (node.op() instanceof Op.Compute && node.op().isRepeatable())
-                ? 1
-                : ROW_COST;
-        return node.inputs().stream()
-                .mapToDouble(input -> work(input) + perRow * estimates.rows(input))
-                .sum();
     }
 
     private void passOn(Node node) {

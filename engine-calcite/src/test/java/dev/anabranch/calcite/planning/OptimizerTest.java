@@ -96,6 +96,14 @@ class OptimizerTest {
     }
 
     @Test
+    void aTableThatIsComparedWithItsOwnAggregateIsReadOnce() {
+        assertThat(
+                        shop.sketch(
+                                "SELECT sum(price) FROM sale s, item i WHERE s.item = i.id AND kind = 1 AND n < (SELECT avg(n) FROM sale WHERE item = i.id)"))
+                .containsOnlyOnce("sale");
+    }
+
+    @Test
     void detailsOfAGroupAreJoinedAfterGrouping() {
         String query =
                 "SELECT %s, age, zone, sum(price) FROM sale s, buyer b, town t WHERE s.buyer = b.id AND b.town = t.id GROUP BY %1$s, age, zone";
