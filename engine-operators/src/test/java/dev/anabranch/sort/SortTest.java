@@ -91,10 +91,10 @@ class SortTest extends EngineFixture {
         }
     }
 
-    /** The sizes lie around those at which a lane starts another run. */
+    /** The sizes lie around those from which a lane divides its rows. */
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 32_768, 32_769, 70_000})
-    void givesOneOrderByRangesAndByMergingRuns(int rows) {
+    @ValueSource(ints = {0, 1, 400, 500, 70_000})
+    void givesOneOrderByRangesAndByMergingLanes(int rows) {
         SampleTable table = table(List.of(Type.BIGINT), rows / 2, rows);
         List<List<Object>> expected = sorted(table, desc("k0"), asc("id"));
         SortKey[] keys = {desc("k0"), asc("id")};
