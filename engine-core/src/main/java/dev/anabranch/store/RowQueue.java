@@ -67,7 +67,7 @@ public final class RowQueue {
         return batch;
     }
 
-    /** Drops the rows in memory. Those on disk go with their {@link SpillAccount}. */
+    /** Drops the rows in memory. Those on disk go with their {@link dev.anabranch.spill.SpillAccount}. */
     public void dropMemory() {
         store.clear();
         position = 0;
