@@ -7,6 +7,7 @@ import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.mixed.MixedComparison;
 import dev.anabranch.bench.simulate.Simulation;
 import dev.anabranch.bench.soak.Soak;
+import dev.anabranch.bench.spill.SpillComparison;
 import dev.anabranch.bench.tpch.Scaling;
 import dev.anabranch.bench.tpch.TpchData;
 import java.io.PrintStream;
@@ -22,6 +23,7 @@ public final class Main {
               compare plain           the same over a host's plain, shuffled, nullable arrays
               compare scaling         how their time and memory change with workers, lanes and rows
               compare skew            workloads with skewed keys, beside DuckDB
+              compare spill           work larger than the memory budget, beside DuckDB
               compare exchange        exchanges alone
               compare features        each operator, type, function and interface, beside DuckDB
               compare mixed           short queries beside long ones, and the time to cancel
@@ -60,6 +62,7 @@ public final class Main {
             case "compare tpch" -> Comparisons.tpch(new TpchData(options.scale(1)), options, out);
             case "compare plain" -> Comparisons.tpch(TpchData.plain(options.scale(1), options.seed()), options, out);
             case "compare scaling" -> new Scaling(options, out).run();
+            case "compare spill" -> new SpillComparison(options, out).run();
             case "compare skew" -> Comparisons.skew(options, out);
             case "differential" -> new Differential(options, out).run();
             case "soak" -> new Soak(options, out).run();

@@ -1,43 +1,44 @@
 package dev.anabranch.sort;
 
-import dev.anabranch.function.Aggregates;
-import java.util.ArrayList;
-import dev.anabranch.support.CheckedEngine;
-import java.util.Collections;
-import dev.anabranch.type.Column;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.anabranch.Engine;
-import dev.anabranch.support.EngineFixture;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.anabranch.error.ErrorCategory;
-import dev.anabranch.exchange.Exchange;
-import dev.anabranch.support.FaultyDisk;
-import dev.anabranch.support.GeneratedSource;
-import java.util.Iterator;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.anabranch.support.PlainSql;
-import dev.anabranch.Plan;
-import dev.anabranch.Query;
-import dev.anabranch.QueryOptions;
-import dev.anabranch.profile.QueryProfile;
-import java.util.Random;
-import dev.anabranch.vector.Row;
-import dev.anabranch.support.SampleTable;
-import dev.anabranch.support.SampleValues;
-import dev.anabranch.type.Schema;
-import dev.anabranch.type.SortKey;
-import dev.anabranch.spill.SpillDevice;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.anabranch.type.Type;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.support.CheckedEngine.row;
 import static dev.anabranch.type.SortKey.asc;
 import static dev.anabranch.type.SortKey.desc;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.Engine;
+import dev.anabranch.Plan;
+import dev.anabranch.Query;
+import dev.anabranch.QueryOptions;
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.function.Aggregates;
+import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.spill.SpillDevice;
+import dev.anabranch.support.CheckedEngine;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.FaultyDisk;
+import dev.anabranch.support.GeneratedSource;
+import dev.anabranch.support.PlainSql;
+import dev.anabranch.support.SampleTable;
+import dev.anabranch.support.SampleValues;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.SortKey;
+import dev.anabranch.type.Type;
+import dev.anabranch.vector.Row;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SortSpillTest extends EngineFixture {
     private static final int MIB = 1 << 20;
@@ -45,8 +46,7 @@ class SortSpillTest extends EngineFixture {
     /** A prime, so that multiplying by it shuffles the numbers below any smaller count. */
     private static final long SHUFFLE = 1_000_003;
 
-    private static final Schema TEXTS =
-            Schema.of(Column.notNull("n", Type.BIGINT), Column.notNull("t", Type.VARCHAR));
+    private static final Schema TEXTS = Schema.of(Column.notNull("n", Type.BIGINT), Column.notNull("t", Type.VARCHAR));
 
     /** How the numbers below a count arrive. */
     enum Arrival {
@@ -93,7 +93,8 @@ class SortSpillTest extends EngineFixture {
     void sortsManyTimesItsLimitHoweverRowsArrive(Arrival arrival, String key, int lanes) {
         Plan plan = numbers(64_000, 100, arrival).orderBy(asc(key));
 
-        QueryProfile profile = runCounting(plan, 64_000, 100, lanes(lanes).withBatchRows(100).withMemoryLimit(2 * MIB));
+        QueryProfile profile =
+                runCounting(plan, 64_000, 100, lanes(lanes).withBatchRows(100).withMemoryLimit(2 * MIB));
 
         assertThat(node(profile, "parallel sort").spilledBytes()).isGreaterThan(4 * MIB);
         assertThat(profile.peakMemoryBytes()).isLessThanOrEqualTo(2 * MIB);
@@ -116,9 +117,12 @@ class SortSpillTest extends EngineFixture {
         List<List<Object>> pools = SampleValues.types().stream()
                 .map(type -> SampleValues.pool(type, 20, random))
                 .toList();
-        SampleTable table = SampleTable.of(Schema.of(columns), 9_000, i -> pools.stream()
-                .map(pool -> i % 3 == 0 ? pool.get(0) : SampleValues.pick(pool, random))
-                .toList());
+        SampleTable table = SampleTable.of(
+                Schema.of(columns),
+                9_000,
+                i -> pools.stream()
+                        .map(pool -> i % 3 == 0 ? pool.get(0) : SampleValues.pick(pool, random))
+                        .toList());
         Plan scan = table.scan();
         for (int round = 0; round < 3; round++) {
             Collections.rotate(columns, 3);
@@ -157,7 +161,8 @@ class SortSpillTest extends EngineFixture {
     @Test
     void longStringsOfTenTimesTheBudgetStayWithinItWhileTheyAreReadSlowly() {
         use(Engine.builder().workers(2).memoryBudget(8 * MIB));
-        try (Query query = engine().start(numbers(1_696, 50_000, Arrival.SHUFFLED).orderBy(asc("t")), lanes(2))) {
+        try (Query query =
+                engine().start(numbers(1_696, 50_000, Arrival.SHUFFLED).orderBy(asc("t")), lanes(2))) {
             Iterator<Row> rows = query.rows().iterator();
             for (int from = 0; from < 1_696; from += 106) {
                 assertCounts(rows, from, from + 106, 50_000);
@@ -196,7 +201,8 @@ class SortSpillTest extends EngineFixture {
     void aLargeLimitSpillsToo(int count, String operator) {
         Plan plan = numbers(64_000, 200, Arrival.FALLING).orderBy(asc("n")).limit(count);
 
-        QueryProfile profile = runCounting(plan, count, 200, lanes(2).withBatchRows(256).withMemoryLimit(3 * MIB));
+        QueryProfile profile =
+                runCounting(plan, count, 200, lanes(2).withBatchRows(256).withMemoryLimit(3 * MIB));
 
         assertThat(node(profile, operator).spilledPages()).isPositive();
         assertThat(profile.peakMemoryBytes()).isLessThanOrEqualTo(3 * MIB);
@@ -217,7 +223,8 @@ class SortSpillTest extends EngineFixture {
                 .filter(col("place").plus(col("n")).eq(64_000))
                 .aggregate(Aggregates.count());
 
-        CheckedEngine.Result result = checked.run(plan, lanes(3).withBatchRows(256).withMemoryLimit(2 * MIB));
+        CheckedEngine.Result result =
+                checked.run(plan, lanes(3).withBatchRows(256).withMemoryLimit(2 * MIB));
 
         assertThat(result.rows()).containsExactly(row(64_000L));
         assertThat(result.profile().spilledPages()).isPositive();
@@ -232,7 +239,10 @@ class SortSpillTest extends EngineFixture {
                 .exchange(Exchange.gather().merging(asc("n")));
 
         QueryProfile profile = runCounting(
-                plan, 64_000, 400, lanes(32).withBatchRows(32).withPageBytes(4_096).withMemoryLimit(6 * MIB));
+                plan,
+                64_000,
+                400,
+                lanes(32).withBatchRows(32).withPageBytes(4_096).withMemoryLimit(6 * MIB));
 
         assertThat(node(profile, "sort").spilledPages()).isGreaterThan(32 * 200);
         // Devices stay open until the engine closes, so this is the most there have been.

@@ -1,8 +1,9 @@
 package dev.anabranch.support;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.io.IOException;
 import dev.anabranch.spill.SpillDevice;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /** Files that work for some pages and then show a fault. */
 public final class FaultyDisk implements SpillDevice.Factory {
     /** What goes wrong. */

@@ -1,25 +1,5 @@
 package dev.anabranch.window;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
-import dev.anabranch.type.Column;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.anabranch.support.EngineFixture;
-import dev.anabranch.support.GeneratedSource;
-import java.util.Iterator;
-import java.util.List;
-import java.util.function.LongFunction;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.anabranch.Plan;
-import dev.anabranch.Query;
-import dev.anabranch.vector.Row;
-import dev.anabranch.type.Schema;
-import org.junit.jupiter.api.Test;
-import dev.anabranch.type.Type;
-import dev.anabranch.function.Window;
-import dev.anabranch.function.WindowFrame;
-import dev.anabranch.function.WindowFunction;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.function.Aggregates.avg;
 import static dev.anabranch.function.Aggregates.count;
@@ -47,6 +27,27 @@ import static dev.anabranch.support.CheckedEngine.row;
 import static dev.anabranch.type.SortKey.asc;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.anabranch.Plan;
+import dev.anabranch.Query;
+import dev.anabranch.function.Window;
+import dev.anabranch.function.WindowFrame;
+import dev.anabranch.function.WindowFunction;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.GeneratedSource;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
+import dev.anabranch.vector.Row;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Windows over the shuffled numbers below {@link #ROWS}, whose results follow from each row's number. */
 class WindowSpillTest extends EngineFixture {
     private static final int ROWS = 36_000;
@@ -62,7 +63,10 @@ class WindowSpillTest extends EngineFixture {
     private static Plan numbers(int partitionRows, int peers) {
         return Plan.scan(new GeneratedSource(SCHEMA, 9, ROWS / 9, (index, row) -> {
             long n = index * 1_000_003 % ROWS;
-            row.setLong(0, n).setLong(1, n / partitionRows).setLong(2, n / peers).set(3, text(n));
+            row.setLong(0, n)
+                    .setLong(1, n / partitionRows)
+                    .setLong(2, n / peers)
+                    .set(3, text(n));
         }));
     }
 

@@ -3,7 +3,6 @@ package dev.anabranch.bench.peer;
 import dev.anabranch.bench.harness.Scans;
 import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.source.TableSource;
-import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Vector;
 import java.math.BigDecimal;
@@ -69,21 +68,28 @@ public final class DuckDb implements AutoCloseable {
         if (!loaded.add(table.name())) {
             return;
         }
+        String name = quote(table.name());
+        copy(table, connection);
+        execute(connection, "CREATE TABLE compressed." + name + " (" + columnsOf(table) + ")");
+        execute(connection, "INSERT INTO compressed." + name + " SELECT * FROM " + name);
+        execute(connection, "CHECKPOINT compressed");
+    }
+
+    /** Creates a table with the same name and rows in a connection's own database. */
+    public static void copy(TableSource table, DuckDBConnection target) throws SQLException {
         if (table.rowCount().orElse(Long.MAX_VALUE) >= ROWS_WORTH_MENTIONING) {
             System.err.println("loading " + table.name() + " into DuckDB");
         }
-        Schema schema = table.schema();
-        String name = quote(table.name());
-        String columns = schema.columns().stream()
+        execute(target, "CREATE TABLE " + quote(table.name()) + " (" + columnsOf(table) + ")");
+        try (DuckDBAppender appender = target.createAppender(table.name())) {
+            Scans.forEachBatch(table, table.schema(), batch -> append(batch, appender));
+        }
+    }
+
+    private static String columnsOf(TableSource table) {
+        return table.schema().columns().stream()
                 .map(column -> quote(column.name()) + " " + column.type() + (column.isNullable() ? "" : " NOT NULL"))
                 .collect(Collectors.joining(", "));
-        execute(connection, "CREATE TABLE " + name + " (" + columns + ")");
-        try (DuckDBAppender appender = connection.createAppender(table.name())) {
-            Scans.forEachBatch(table, schema, batch -> append(batch, appender));
-        }
-        execute(connection, "CREATE TABLE compressed." + name + " (" + columns + ")");
-        execute(connection, "INSERT INTO compressed." + name + " SELECT * FROM " + name);
-        execute(connection, "CHECKPOINT compressed");
     }
 
     private static void append(Batch batch, DuckDBAppender appender) throws SQLException {
@@ -160,7 +166,7 @@ public final class DuckDb implements AutoCloseable {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
-    private static void execute(Connection session, String sql) throws SQLException {
+    public static void execute(Connection session, String sql) throws SQLException {
         try (Statement statement = session.createStatement()) {
             statement.execute(sql);
         }
