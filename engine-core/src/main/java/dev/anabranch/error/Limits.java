@@ -5,8 +5,10 @@ public enum Limits {
     COLUMNS(3_000, "columns in one row"),
     PLAN_DEPTH(500, "levels in a plan"),
     PLAN_NODES(10_000, "nodes in a plan"),
-    /** Compiling recurses through up to four terms a level, which must fit a 512 KB stack. */
-    EXPRESSION_DEPTH(100, "levels in an expression"),
+    /** Binding and printing recurse once a level, which must fit a 512 KB stack. */
+    EXPRESSION_DEPTH(1_000, "levels in an expression"),
+    /** Evaluating recurses through these, with several frames each. */
+    GUARD_DEPTH(200, "CASE, COALESCE, AND and OR expressions within one another"),
     EXPRESSION_NODES(1_000_000, "nodes in an expression"),
     BATCH_ROWS(1 << 20, "rows in a batch"),
     LANES(512, "lanes"),

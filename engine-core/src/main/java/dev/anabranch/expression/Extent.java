@@ -1,15 +1,18 @@
 package dev.anabranch.expression;
 
+import java.util.Set;
 import dev.anabranch.error.Limits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How deep and how large an expression is, kept as it is built so that one past the limits is refused at once. */
-record Extent(int depth, long nodes) {
-    private static final Extent LEAF = new Extent(1, 1);
+record Extent(int depth, int guards, long nodes) {
+    private static final Set<Operation> GUARDS = Set.of(Operation.CASE, Operation.COALESCE, Operation.AND, Operation.OR);
+    private static final Extent LEAF = new Extent(1, 0, 1);
 
     Extent {
         Limits.EXPRESSION_DEPTH.check(depth);
+        Limits.GUARD_DEPTH.check(guards);
         Limits.EXPRESSION_NODES.check(nodes);
     }
 
@@ -25,12 +28,16 @@ record Extent(int depth, long nodes) {
     /** The extent of a node over these operands. A chain of ANDs or of ORs counts as one level. */
     static Extent above(List<Expression> operands, @Nullable Operation operation) {
         int depth = 1;
+        int guards = 0;
         long nodes = 1;
+        boolean isGuard = operation != null && GUARDS.contains(operation);
         for (Expression operand : operands) {
             Extent extent = of(operand);
-            depth = Math.max(depth, extent.depth + (Call.continuesChain(operation, operand) ? 0 : 1));
+            int added = Call.continuesChain(operation, operand) ? 0 : 1;
+            depth = Math.max(depth, extent.depth + added);
+            guards = Math.max(guards, extent.guards + (isGuard ? added : 0));
             nodes += extent.nodes;
         }
-        return new Extent(depth, nodes);
+        return new Extent(depth, guards, nodes);
     }
 }

@@ -20,6 +20,9 @@ final class Branches {
     /** An AND or OR of more operands stops early instead of computing them all. */
     private static final int MAX_STRAIGHT_OPERANDS = 16;
 
+    /** Nor does a CASE or COALESCE compute more nodes than this for rows that may not need them. */
+    private static final int MAX_STRAIGHT_NODES = 20;
+
     // For AND and OR, the pile starts with the three possible answers.
     private static final int FALSE = 0;
     private static final int TRUE = 1;
@@ -36,6 +39,9 @@ final class Branches {
     private int[] taken = Scratch.NO_INTS;
     private int takenCount;
 
+    /** For each place in the list of undecided rows, 1 if that row is to be taken and 0 if not. */
+    private long[] marks = {};
+
     Branches(Term.Special term, Workspace workspace, boolean shortcuts) {
         this.workspace = workspace;
         construct = term.construct();
@@ -45,21 +51,29 @@ final class Branches {
         }
     }
 
+    /** Straight-line code computes every operand for every row, which must be safe and cost less than sorting rows out. */
     static boolean areNeededFor(Term term) {
+        List<Term> operands = term.operands();
         return term instanceof Term.Special special
                 && switch (special.construct()) {
-                    case CASE, COALESCE -> true;
-                    case NOT, IS_NULL -> false;
+                    case CASE, COALESCE ->
+                        operands.stream().skip(1).mapToLong(Term::size).sum() > MAX_STRAIGHT_NODES
+                                || operands.stream().skip(1).anyMatch(operand -> operand.anyNode(Branches::isCostly));
                     case AND, OR ->
-                        term.operands().size() > MAX_STRAIGHT_OPERANDS
-                                || term.operands().stream().skip(1).anyMatch(Term::canFail);
+                        operands.size() > MAX_STRAIGHT_OPERANDS || operands.stream().skip(1).anyMatch(Term::canFail);
+                    default -> false;
                 };
+    }
+
+    private static boolean isCostly(Term node) {
+        return node instanceof Term.Bulk || (node instanceof Term.Apply apply && !apply.routine().isCheap());
     }
 
     Vector evaluate(Batch batch) {
         int count = batch.rowCount();
         answers = Scratch.atLeast(answers, count);
         taken = Scratch.atLeast(taken, count);
+        marks = Scratch.atLeast(marks, count);
         undecided = Scratch.allRows(undecided, count);
         undecidedCount = count;
         pile.clear();
@@ -77,11 +91,11 @@ final class Branches {
         for (int arm = 0; arm <= last && undecidedCount > 0; arm += 2) {
             int mark = workspace.mark();
             if (arm < last) {
-                Vector condition = evaluate(arm, batch, undecided, undecidedCount);
-                take(row -> !condition.isNull(row) && condition.getLong(row) != 0);
+                markRowsThatAre(true, evaluate(arm, batch, undecided, undecidedCount));
             } else {
-                take(row -> true);
+                Arrays.fill(marks, 0, undecidedCount, 1);
             }
+            takeMarked();
             if (takenCount > 0) {
                 answerTaken(pile.size());
                 pile.append(evaluate(Math.min(arm + 1, last), batch, taken, takenCount), null, 0, takenCount);
@@ -96,10 +110,11 @@ final class Branches {
             Vector value = evaluate(i, batch, undecided, undecidedCount);
             for (int row = 0; row < undecidedCount; row++) {
                 answers[undecided[row]] = pile.size() + row;
+                marks[row] = value.isNull(row) ? 0 : 1;
             }
             // The view may run through the list of undecided rows, so it is copied before that changes.
             pile.append(value, null, 0, undecidedCount);
-            take(row -> !value.isNull(row));
+            takeMarked();
             workspace.release(mark);
         }
     }
@@ -114,14 +129,14 @@ final class Branches {
             if (value.mayHaveNulls() && pile.size() == UNKNOWN) {
                 pile.appendNull();
             }
-            take(row -> {
-                boolean isNull = value.isNull(row);
-                boolean decides = !isNull && (value.getLong(row) != 0) == decider;
-                if (isNull || decides) {
-                    answers[undecided[row]] = isNull ? UNKNOWN : decider ? TRUE : FALSE;
-                }
-                return decides;
-            });
+            for (int row = 0; value.mayHaveNulls() && row < undecidedCount; row++) {
+                answers[undecided[row]] = value.isNull(row) ? UNKNOWN : answers[undecided[row]];
+            }
+            markRowsThatAre(decider, value);
+            takeMarked();
+            for (int row = 0; row < takenCount; row++) {
+                answers[taken[row]] = decider ? TRUE : FALSE;
+            }
             workspace.release(mark);
         }
     }
@@ -131,18 +146,26 @@ final class Branches {
         return operands.get(operand).evaluate(view).column(0);
     }
 
-    /** Moves the undecided rows that pass a test, which is given their places in the list, to {@link #taken}. */
-    private void take(IntPredicate test) {
+    private void markRowsThatAre(boolean wanted, Vector condition) {
+        condition.readLongs(undecidedCount, marks);
+        for (int place = 0; !wanted && place < undecidedCount; place++) {
+            marks[place] ^= 1;
+        }
+        for (int place = 0; condition.mayHaveNulls() && place < undecidedCount; place++) {
+            marks[place] = condition.isNull(place) ? 0 : marks[place];
+        }
+    }
+
+    /** Moves the marked rows from {@link #undecided} to {@link #taken}, with no branch that depends on the data. */
+    private void takeMarked() {
         int kept = 0;
-        takenCount = 0;
         for (int place = 0; place < undecidedCount; place++) {
             int row = undecided[place];
-            if (test.test(place)) {
-                taken[takenCount++] = row;
-            } else {
-                undecided[kept++] = row;
-            }
+            taken[place - kept] = row;
+            undecided[kept] = row;
+            kept += 1 - (int) marks[place];
         }
+        takenCount = undecidedCount - kept;
         undecidedCount = kept;
     }
 

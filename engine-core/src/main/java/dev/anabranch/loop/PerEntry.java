@@ -37,7 +37,7 @@ final class PerEntry {
 
     static Optional<PerEntry> of(Term term, Workspace workspace) {
         int[] column = {-1};
-        boolean unsuited = term.anyNode(node -> {
+        boolean unsuited = term.canFail() || term.anyNode(node -> {
             if (!(node instanceof Term.Input input)) {
                 return false;
             }
@@ -45,7 +45,7 @@ final class PerEntry {
             column[0] = input.index();
             return another || !(input.type().isBytes() || term instanceof Term.Bulk);
         });
-        return unsuited || column[0] < 0 || term.canFail()
+        return unsuited || column[0] < 0
                 ? Optional.empty()
                 : Optional.of(new PerEntry(term, column[0], workspace));
     }

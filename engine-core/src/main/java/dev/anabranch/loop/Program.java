@@ -1,5 +1,9 @@
 package dev.anabranch.loop;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
 import dev.anabranch.term.Term;
 import dev.anabranch.term.VectorFunction;
 import dev.anabranch.vector.Batch;
@@ -72,36 +76,44 @@ final class Program {
     }
 
     /** Straight-line code over registers, of a single operation unless the program is fused. */
-    Term lower(Term term) {
-        Term straight = lowered.get(term);
-        if (straight == null) {
-            straight = lowerAnew(term);
-            lowered.put(term, straight);
+    Term lower(Term root) {
+        // Operands are lowered first from a stack of terms, so that a deep term takes no more of the thread's stack.
+        Deque<Term> pending = new ArrayDeque<>(List.of(root));
+        Set<Term> awaitingOperands = new HashSet<>();
+        while (!lowered.containsKey(root)) {
+            Term term = pending.element();
+            if (lowered.containsKey(term)) {
+                pending.pop();
+            } else if (awaitingOperands.add(term)) {
+                lowerWhole(term).ifPresentOrElse(straight -> lowered.put(term, straight), () -> {
+                    for (int i = term.operands().size() - 1; i >= 0; i--) {
+                        pending.push(term.operands().get(i));
+                    }
+                });
+            } else {
+                lowered.put(term, term instanceof Term.Bulk bulk ? inBulk(bulk) : inLoop(term));
+            }
         }
-        return straight;
+        return Objects.requireNonNull(lowered.get(root));
     }
 
-    private Term lowerAnew(Term term) {
+    /** A register for a term whose operands, if it has any, are not this program's to compute. */
+    private Optional<Term> lowerWhole(Term term) {
         if (term instanceof Term.Input input) {
-            return fill(term, batch -> batch.column(input.index()));
+            return Optional.of(fill(term, batch -> batch.column(input.index())));
         } else if (term instanceof Term.Constant constant) {
-            return preset(VectorBuffer.constant(constant.type(), constant.value()), term);
+            return Optional.of(preset(VectorBuffer.constant(constant.type(), constant.value()), term));
         } else if (term instanceof Term.Unknown parameter) {
             throw parameter.unbound();
         }
         Optional<Term> shortcut = shortcuts ? shortcut(term) : Optional.empty();
-        if (shortcut.isPresent()) {
-            return shortcut.get();
-        } else if (Branches.areNeededFor(term)) {
-            return fill(term, new Branches((Term.Special) term, workspace, shortcuts)::evaluate);
-        } else if (term instanceof Term.Bulk bulk) {
-            return inBulk(bulk);
-        }
-        List<Term> operands = new ArrayList<>();
-        for (Term operand : term.operands()) {
-            operands.add(operand(operand));
-        }
-        return bounded(term.with(operands, term.type()));
+        return shortcut.isEmpty() && Branches.areNeededFor(term)
+                ? Optional.of(fill(term, new Branches((Term.Special) term, workspace, shortcuts)::evaluate))
+                : shortcut;
+    }
+
+    private Term inLoop(Term term) {
+        return bounded(term.with(term.operands().stream().map(this::operand).toList(), term.type()));
     }
 
     private Term inBulk(Term.Bulk term) {
@@ -120,9 +132,7 @@ final class Program {
 
     /** Moves operands into registers if the term is too large for one loop. */
     private Term bounded(Term straight) {
-        int[] size = {0};
-        straight.forEachNode(node -> size[0]++);
-        return size[0] <= MAX_TERM_NODES
+        return straight.size() <= MAX_TERM_NODES
                 ? straight
                 : straight.with(
                         straight.operands().stream().<Term>map(this::inRegister).toList(), straight.type());

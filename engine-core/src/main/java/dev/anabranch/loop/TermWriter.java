@@ -1,5 +1,6 @@
 package dev.anabranch.loop;
 
+import dev.anabranch.term.Terms;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.anabranch.term.Routine;
@@ -17,6 +18,7 @@ import java.util.Objects;
 /** Writes the code that computes terms for the current row, each distinct one once. */
 final class TermWriter {
     private final Code code;
+    private final PickWriter picker;
     private final boolean wideLoop;
     private final List<InputReader> inputs = new ArrayList<>();
     private final Map<Term, Value> computed = new HashMap<>();
@@ -26,13 +28,14 @@ final class TermWriter {
     /** Writes what comes before the loop. */
     TermWriter(Code code, LoopShape shape) {
         this.code = code;
+        picker = new PickWriter(code);
         wideLoop = shape.wide();
         Type[] types = new Type[shape.inputs().size()];
         for (Term term : shape.kernel().terms()) {
             term.forEachNode(node -> {
                 if (node instanceof Term.Input input) {
                     types[input.index()] = input.type();
-                } else if (node.type().isBytes() && !textSlots.containsKey(node)) {
+                } else if (node instanceof Term.Apply && node.type().isBytes() && !textSlots.containsKey(node)) {
                     code.variable(ALOAD, Code.FRAME).constant(textSlots.size()).call(Frame.class, "text", int.class);
                     textSlots.put(node, code.keep(ASTORE));
                 }
@@ -53,7 +56,7 @@ final class TermWriter {
             } else if (term instanceof Term.Apply apply) {
                 value = apply.type().isBytes() ? applyForText(apply, operands) : apply(apply, operands);
             } else {
-                value = logic(((Term.Special) term).construct(), operands);
+                value = special((Term.Special) term, operands);
             }
             computed.put(term, value);
         }
@@ -125,9 +128,12 @@ final class TermWriter {
         return type.isDouble() ? Value.Held.DOUBLE : viaSlot && type.isWide() ? Value.Held.WIDE : Value.Held.LONG;
     }
 
-    private Value logic(Term.Construct construct, List<Value> operands) {
+    private Value special(Term.Special term, List<Value> operands) {
         Value first = operands.get(0);
-        return switch (construct) {
+        Value last = operands.get(operands.size() - 1);
+        Term left = term.operands().get(0);
+        Term right = term.operands().get(operands.size() - 1);
+        return switch (term.construct()) {
             case NOT -> truth(code.pushTruth(first).complement(), first.nullLocal());
             case IS_NULL ->
                 truth(
@@ -135,8 +141,46 @@ final class TermWriter {
                         Value.NEVER_NULL);
             case AND -> junction(operands, true);
             case OR -> junction(operands, false);
-            case CASE, COALESCE -> throw new IllegalArgumentException(construct + " is not straight-line code");
+            case CASE -> {
+                Value chosen = last;
+                for (int i = operands.size() - 3; i >= 0; i -= 2) {
+                    chosen = picker.pick(holds(operands.get(i)), operands.get(i + 1), chosen);
+                }
+                yield chosen;
+            }
+            case COALESCE -> {
+                Value chosen = first;
+                for (Value next : operands.subList(1, operands.size())) {
+                    chosen = chosen.isNullable() ? picker.pick(chosen.nullLocal(), next, chosen) : chosen;
+                }
+                yield chosen;
+            }
+            case NULL_IF -> {
+                int isNull = nullOr(first, holds(compute(Terms.equal(left, right))));
+                yield new Value(first.held(), first.local(), isNull, first.bits());
+            }
+            case IS_DISTINCT -> {
+                code.variable(LLOAD, holds(compute(Terms.equal(left, right))));
+                if (first.isNullable() && last.isNullable()) {
+                    code.variable(LLOAD, first.nullLocal()).variable(LLOAD, last.nullLocal()).op(LAND, LOR);
+                }
+                yield truth(code.complement(), Value.NEVER_NULL);
+            }
+            case GREATER -> picker.pick(nullOr(first, holds(compute(Terms.less(left, right)))), last, first);
+            case LESSER -> picker.pick(nullOr(first, holds(compute(Terms.less(right, left)))), last, first);
         };
+    }
+
+    /** A variable whose sign bit says that a condition is true. */
+    private int holds(Value condition) {
+        return pushIsKnownTo(condition, true).keep(LSTORE);
+    }
+
+    /** A variable whose sign bit says that a value is NULL, or that this other variable's is set. */
+    private int nullOr(Value value, int other) {
+        return value.isNullable()
+                ? code.variable(LLOAD, value.nullLocal()).variable(LLOAD, other).op(LOR).keep(LSTORE)
+                : other;
     }
 
     /** An AND is false if any operand is known to be false, or else NULL if any is NULL; an OR is its mirror image. */

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * class starts in the JVM's interpreter, which costs more than fusion saves on a short job.
  */
 final class Tiers<T> {
+    /** A larger term is fused from the start, since the fine-grained form holds a vector for each of its nodes. */
+    private static final int MAX_FINE_NODES = 500;
+
     private final Function<Boolean, T> build;
     private final AtomicLong rowsDone;
     private final long fuseAfterRows;
@@ -21,7 +24,7 @@ final class Tiers<T> {
     Tiers(List<Term> terms, Workspace workspace, Function<Boolean, T> build) {
         this.build = build;
         rowsDone = LoopCache.rowsDone(terms);
-        fuseAfterRows = workspace.fuseAfterRows();
+        fuseAfterRows = terms.stream().anyMatch(term -> term.size() > MAX_FINE_NODES) ? 0 : workspace.fuseAfterRows();
     }
 
     /** The form in which to run a batch of this many rows. */

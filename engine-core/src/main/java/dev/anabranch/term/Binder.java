@@ -79,8 +79,8 @@ public final class Binder {
             case LIKE -> Like.of(operands);
             case NULL_IF -> Choices.nullIf(operands);
             case IS_DISTINCT_FROM -> Choices.isDistinct(operands);
-            case GREATEST -> Choices.extreme(operands, 1);
-            case LEAST -> Choices.extreme(operands, -1);
+            case GREATEST -> Choices.extreme(Term.Construct.GREATER, operands);
+            case LEAST -> Choices.extreme(Term.Construct.LESSER, operands);
             case APPEND,
                     CONCAT,
                     SUBSTRING,

@@ -1,5 +1,6 @@
 package dev.anabranch.term;
 
+import java.util.Arrays;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Vector;
 import dev.anabranch.vector.VectorBuffer;
@@ -18,79 +19,43 @@ final class Choices {
         return false;
     }
 
-    static Term nullIf(List<Term> operands) {
-        return inCommonType(operands, new VectorFunction() {
-            @Override
-            public Evaluator newEvaluator() {
-                return Choices::nullIfEqual;
-            }
-
-            @Override
-            public boolean makesNulls() {
-                return true;
-            }
-        });
-    }
-
-    private static void nullIfEqual(Vector[] operands, int count, VectorBuffer out) {
-        for (int row = 0; row < count; row++) {
-            if (differ(operands[0], operands[1], row)) {
-                out.append(operands[0], row);
-            } else {
-                out.appendNull();
+    /** Makes each row of a result NULL for which an operand is. */
+    static void passNulls(Vector[] operands, int count, VectorBuffer out) {
+        if (Arrays.stream(operands).anyMatch(Vector::mayHaveNulls)) {
+            boolean[] nulls = out.nulls();
+            for (int row = 0; row < count; row++) {
+                nulls[row] = anyNull(operands, row);
             }
         }
+    }
+
+    static Term nullIf(List<Term> operands) {
+        Type type = Terms.commonType(operands);
+        return new Term.Special(Term.Construct.NULL_IF, operands.stream().map(term -> Casts.cast(term, type)).toList(), type);
     }
 
     static Term isDistinct(List<Term> operands) {
         Type common = Terms.commonType(operands);
-        VectorFunction function = new VectorFunction() {
-            @Override
-            public Evaluator newEvaluator() {
-                return Choices::markDistinct;
-            }
-
-            @Override
-            public boolean passesNulls() {
-                return false;
-            }
-        };
-        return new Term.Bulk(
-                function,
+        return new Term.Special(
+                Term.Construct.IS_DISTINCT,
                 operands.stream().map(term -> Terms.comparable(term, common)).toList(),
                 Type.BOOLEAN);
     }
 
-    private static void markDistinct(Vector[] operands, int count, VectorBuffer out) {
-        for (int row = 0; row < count; row++) {
-            out.appendLong(differ(operands[0], operands[1], row) ? 1 : 0);
-        }
+    /** GREATEST or LEAST, given the construct that picks one of two. */
+    static Term extreme(Term.Construct ofTwo, List<Term> operands) {
+        return extreme(ofTwo, operands, Terms.commonType(operands));
     }
 
-    private static boolean differ(Vector a, Vector b, int row) {
-        return (a.isNull(row) || b.isNull(row)) ? a.isNull(row) != b.isNull(row) : a.compare(row, b, row) != 0;
-    }
-
-    /** The greatest operand if {@code direction} is 1, or the least if it is -1. */
-    static Term extreme(List<Term> terms, int direction) {
-        return inCommonType(terms, () -> (operands, count, out) -> {
-            for (int row = 0; row < count; row++) {
-                Vector best = operands[0];
-                for (int i = 1; i < operands.length; i++) {
-                    Vector next = operands[i];
-                    if (!next.isNull(row)
-                            && (best.isNull(row) || Integer.signum(next.compare(row, best, row)) == direction)) {
-                        best = next;
-                    }
-                }
-                out.append(best, row);
-            }
-        });
-    }
-
-    private static Term inCommonType(List<Term> operands, VectorFunction function) {
-        Type type = Terms.commonType(operands);
-        return new Term.Bulk(
-                function, operands.stream().map(term -> Casts.cast(term, type)).toList(), type);
+    private static Term extreme(Term.Construct ofTwo, List<Term> operands, Type type) {
+        int half = operands.size() / 2;
+        return half == 0
+                ? Casts.cast(operands.get(0), type)
+                : new Term.Special(
+                        ofTwo,
+                        List.of(
+                                extreme(ofTwo, operands.subList(0, half), type),
+                                extreme(ofTwo, operands.subList(half, operands.size()), type)),
+                        type);
     }
 }

@@ -11,10 +11,6 @@ import java.util.stream.DoubleStream;
 
 /** Arithmetic on doubles, and their conversions, in the variants that {@link Routine} describes. */
 public final class DoubleMath {
-    /** The powers of ten that a double holds exactly. */
-    private static final double[] UNITS =
-            DoubleStream.iterate(1, unit -> unit * 10).limit(23).toArray();
-
     /** Below this, a double holds every integer and every half exactly. */
     private static final long EXACT_HALVES = 1L << 52;
 
@@ -39,7 +35,13 @@ public final class DoubleMath {
 
     public static double remainder(double a, double b) {
         ExactMath.requireDivisor(b != 0);
-        return a % b;
+        double quotient = Math.floor(Math.abs(a / b));
+        if (!(quotient < (double) EXACT_HALVES && Double.isFinite(b))) {
+            return a % b;
+        }
+        // This is exact, and several times faster than the JVM's own. A quotient that was rounded up is one too large.
+        double rest = Math.fma(-quotient, Math.abs(b), Math.abs(a));
+        return Math.copySign(rest < 0 ? rest + Math.abs(b) : rest, a);
     }
 
     public static double abs(double a) {
@@ -59,16 +61,16 @@ public final class DoubleMath {
     }
 
     public static double exp(double a) {
-        return StrictMath.exp(a);
+        return Math.exp(a);
     }
 
     public static double ln(double a) {
-        return StrictMath.log(a);
+        return Math.log(a);
     }
 
     /** As in IEEE 754, where Java gives NaN for 1 to the power of NaN or an infinity. */
     public static double power(double base, double exponent) {
-        return base == 1 || (base == -1 && Double.isInfinite(exponent)) ? 1 : StrictMath.pow(base, exponent);
+        return base == 1 || (base == -1 && Double.isInfinite(exponent)) ? 1 : Math.pow(base, exponent);
     }
 
     public static long sign(double a) {
@@ -85,7 +87,7 @@ public final class DoubleMath {
 
     private static double toDigits(double value, long digits, boolean rounds) {
         long places = Math.abs(digits);
-        double unit = places < UNITS.length ? UNITS[(int) places] : StrictMath.pow(10, (double) places);
+        double unit = places < DecimalDoubles.UNITS.length ? DecimalDoubles.UNITS[(int) places] : StrictMath.pow(10, (double) places);
         double scaled = Math.abs(digits < 0 ? value / unit : value * unit);
         double whole = Math.floor(scaled);
         whole += rounds && scaled - whole >= 0.5 ? 1 : 0;
@@ -95,12 +97,7 @@ public final class DoubleMath {
 
     /** The double nearest to unscaled digits at a scale. */
     public static double toDouble(long unscaled, long scale) {
-        // A division of two exact doubles rounds once, as it must.
-        boolean roundsOnce =
-                scale == 0 || (scale < UNITS.length && unscaled < EXACT_HALVES && unscaled > -EXACT_HALVES);
-        return roundsOnce
-                ? (double) unscaled / UNITS[(int) scale]
-                : BigDecimal.valueOf(unscaled, (int) scale).doubleValue();
+        return DecimalDoubles.nearest(unscaled, (int) scale);
     }
 
     public static double toDoubleWide(long high, long low, long scaleHigh, long scale) {
@@ -111,8 +108,8 @@ public final class DoubleMath {
 
     /** The unscaled digits of a double's exact value at a scale, rounded half away from zero. */
     public static long fromDoubleChecked(double value, long scale) {
-        if (scale < UNITS.length) {
-            double magnitude = Math.abs(value * UNITS[(int) scale]);
+        if (scale < DecimalDoubles.UNITS.length) {
+            double magnitude = Math.abs(value * DecimalDoubles.UNITS[(int) scale]);
             // The product's own rounding can mislead only by landing on a half.
             if (scale == 0
                     ? magnitude < 0x1p63

@@ -81,7 +81,12 @@ public final class ExactMath {
     }
 
     public static void quotientWide(Int128 out, long aHigh, long aLow, long bHigh, long bLow) {
-        out.set(Int128.toBigInteger(aHigh, aLow).divide(divisor(bHigh, bLow)));
+        if (Int128.fitsLong(aHigh, aLow) && Int128.fitsLong(bHigh, bLow) && aLow != Long.MIN_VALUE) {
+            long quotient = quotientChecked(aLow, bLow);
+            out.set(quotient >> 63, quotient);
+        } else {
+            out.set(Int128.toBigInteger(aHigh, aLow).divide(divisor(bHigh, bLow)));
+        }
     }
 
     public static long remainder(long a, long b) {
@@ -95,14 +100,26 @@ public final class ExactMath {
 
     /** Gives {@code a * 10^digits / b}, rounded half away from zero. */
     public static long scaledQuotientChecked(long a, long b, long digits) {
-        long dividend = Math.multiplyExact(a, POWERS_OF_TEN[(int) digits].longValueExact());
+        if (digits > Type.LONG_PRECISION) {
+            throw new ArithmeticException();
+        }
+        long dividend = Math.multiplyExact(a, POWER_LOWS[(int) digits]);
         long quotient = quotientChecked(dividend, b);
         long rest = Math.abs(dividend - quotient * b);
-        return rest >= Math.absExact(b) - rest ? quotient + ((dividend ^ b) < 0 ? -1 : 1) : quotient;
+        long roundsAway = ~(rest - (Math.absExact(b) - rest)) >> 63;
+        return quotient + (roundsAway & (((dividend ^ b) >> 63) | 1));
     }
 
     public static void scaledQuotientWide(
             Int128 out, long aHigh, long aLow, long bHigh, long bLow, long digitsHigh, long digits) {
+        // A loop stays wide once one row has needed that, so most of its rows may not.
+        if (digits <= Type.LONG_PRECISION && Int128.fitsLong(bHigh, bLow) && bLow != Long.MIN_VALUE) {
+            if (Int128.fitsLong(aHigh, aLow) && Int128.hasAtMostDigits(aLow, Type.LONG_PRECISION - (int) digits)) {
+                long quotient = scaledQuotientChecked(aLow, bLow, digits);
+                out.set(quotient >> 63, quotient);
+                return;
+            }
+        }
         BigDecimal dividend = new BigDecimal(Int128.toBigInteger(aHigh, aLow).multiply(POWERS_OF_TEN[(int) digits]));
         out.set(dividend.divide(new BigDecimal(divisor(bHigh, bLow)), 0, RoundingMode.HALF_UP)
                 .unscaledValue());
@@ -117,11 +134,8 @@ public final class ExactMath {
     }
 
     public static void absWide(Int128 out, long high, long low) {
-        if (high < 0) {
-            out.setDifference(0, 0, high, low);
-        } else {
-            out.set(high, low);
-        }
+        long sign = high >> 63;
+        out.setDifference(high ^ sign, low ^ sign, sign, sign);
     }
 
     public static long sign(long a) {
@@ -138,14 +152,15 @@ public final class ExactMath {
             return shifted(BigInteger.valueOf(value), digits, mode).longValueExact();
         }
         long unit = POWER_LOWS[(int) digits];
-        long rest = value % unit;
-        boolean away = switch (ROUNDING_MODES[(int) mode]) {
-            case FLOOR -> rest < 0;
-            case CEILING -> rest > 0;
-            case HALF_UP -> 2 * Math.abs(rest) >= unit;
-            default -> false;
-        };
-        return value / unit + (away ? Long.signum(rest) : 0);
+        long kept = value / unit;
+        long rest = value - kept * unit;
+        return kept
+                + switch (ROUNDING_MODES[(int) mode]) {
+                    case FLOOR -> rest >> 63;
+                    case CEILING -> -rest >>> 63;
+                    case HALF_UP -> ((unit - 1 - 2 * rest) >>> 63) + ((unit - 1 + 2 * rest) >> 63);
+                    default -> 0;
+                };
     }
 
     public static void shiftDigitsWide(
@@ -212,6 +227,11 @@ public final class ExactMath {
         out.setSum(out.high(), out.low(), lowSign, lowSign);
         Int128.requireFit(Int128.fitsLong(out.high(), out.low()));
         out.set(out.low(), low);
+    }
+
+    /** Ten to a power of at most 18. */
+    static long powerOfTen(int power) {
+        return POWER_LOWS[power];
     }
 
     static void requireDivisor(boolean isNonZero) {

@@ -61,12 +61,7 @@ final class Like implements VectorFunction {
                     matches[row] = Choices.anyNull(operands, row) ? 0 : match(patternAt(patterns, row), texts, row);
                 }
             }
-            if (texts.mayHaveNulls() || patterns.mayHaveNulls()) {
-                boolean[] nulls = out.nulls();
-                for (int row = 0; row < count; row++) {
-                    nulls[row] = Choices.anyNull(operands, row);
-                }
-            }
+            Choices.passNulls(operands, count, out);
         }
 
         private LikePattern patternAt(Vector patterns, int row) {

@@ -40,7 +40,20 @@ public enum Routine {
     LESS_BYTES(Comparisons.class, "lessBytes", Growth.NONE, false),
     EQUAL_BYTES(Comparisons.class, "equalBytes", Growth.NONE, false),
     DAY_OF_TIMESTAMP(Times.class, "dayOf", Growth.NONE, false),
-    EXTRACT(Times.class, "extract", Growth.WORD, false),
+    YEAR(TimeFields.class, "year", Growth.WORD, false),
+    QUARTER(TimeFields.class, "quarter", Growth.WORD, false),
+    MONTH(TimeFields.class, "month", Growth.WORD, false),
+    DAY_OF_MONTH(TimeFields.class, "dayOfMonth", Growth.WORD, false),
+    DAY_OF_YEAR(TimeFields.class, "dayOfYear", Growth.WORD, false),
+    DAY_OF_WEEK(TimeFields.class, "dayOfWeek", Growth.WORD, false),
+    ISO_DAY_OF_WEEK(TimeFields.class, "isoDayOfWeek", Growth.WORD, false),
+    ISO_WEEK(TimeFields.class, "isoWeek", Growth.WORD, false),
+    ISO_YEAR(TimeFields.class, "isoYear", Growth.WORD, false),
+    HOUR(TimeFields.class, "hour", Growth.WORD, false),
+    MINUTE(TimeFields.class, "minute", Growth.WORD, false),
+    SECOND(TimeFields.class, "second", Growth.WORD, false),
+    MILLISECOND(TimeFields.class, "millisecond", Growth.WORD, false),
+    MICROSECOND(TimeFields.class, "microsecond", Growth.WORD, false),
     UNITS_SINCE_EPOCH(Times.class, "unitsSinceEpoch", Growth.WORD, false),
     START_OF_UNIT(Times.class, "startOfUnit", Growth.WORD, true),
     ADD_UNITS(Times.class, "addUnits", Growth.WORD, true),
@@ -79,8 +92,8 @@ public enum Routine {
     PRINT_TIMESTAMP(TextFormats.class, "printTimestamp", Growth.WORD, false),
     PARSE_BOOLEAN(TextParsers.class, "parseBoolean", Growth.WORD, true),
     PARSE_DOUBLE(TextParsers.class, "parseDouble", Growth.WORD, true),
-    PARSE_DATE(TextParsers.class, "parseDate", Growth.WORD, true),
-    PARSE_TIMESTAMP(TextParsers.class, "parseTimestamp", Growth.WORD, true),
+    PARSE_DATE(TimeParsers.class, "parseDate", Growth.WORD, true),
+    PARSE_TIMESTAMP(TimeParsers.class, "parseTimestamp", Growth.WORD, true),
     PARSE_EXACT(TextParsers.class, "parseExact", Growth.UNKNOWN, true);
 
     /** How many bits the plain method needs, given its operands' bits. */
@@ -113,6 +126,11 @@ public enum Routine {
     /** Whether it is cheap and safe to run on whatever lies under a NULL, provided that it cannot overflow. */
     public boolean takesAnyBits() {
         return !canFail && growth != Growth.WORD;
+    }
+
+    /** Whether it is safe, and quicker than a wrongly predicted branch, to run for a row that does not need it. */
+    public boolean isCheap() {
+        return takesAnyBits() && this != POWER && this != EXP && this != LN;
     }
 
     /** The signed bits that its work needs; the plain method serves up to 64. */

@@ -1,5 +1,7 @@
 package dev.anabranch.term;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.type.Schema;
@@ -12,7 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A typed expression over numbered inputs. Equal terms give equal values, so each is computed once. */
-public sealed interface Term {
+public sealed interface Term permits Term.Input, Term.Constant, Term.Unknown, Compound {
     Type type();
 
     List<Term> operands();
@@ -27,35 +29,38 @@ public sealed interface Term {
      * deterministic counts too, since it must be neither moved nor repeated.
      */
     default boolean canFail() {
-        return anyNode(node -> (node instanceof Apply apply && apply.routine().canFail())
-                || (node instanceof Bulk bulk
-                        && (bulk.function().canFail() || !bulk.function().isDeterministic())));
+        return false;
     }
 
     /** Whether it has the same value for every row, and that value is known. */
     default boolean isConstant() {
-        return !anyNode(node -> node instanceof Input
-                || node instanceof Unknown
-                || (node instanceof Bulk bulk && !bulk.function().isDeterministic()));
+        return this instanceof Constant;
     }
 
+    /** Its nodes, counting a shared one each time. */
+    default long size() {
+        return 1;
+    }
+
+    /** Tests each node before its operands, with no recursion, until one passes. */
     default boolean anyNode(Predicate<Term> test) {
-        if (test.test(this)) {
-            return true;
-        }
-        for (Term operand : operands()) {
-            if (operand.anyNode(test)) {
+        Deque<Term> pending = new ArrayDeque<>();
+        for (Term node = this; node != null; node = pending.poll()) {
+            if (test.test(node)) {
                 return true;
+            }
+            for (int i = node.operands().size() - 1; i >= 0; i--) {
+                pending.push(node.operands().get(i));
             }
         }
         return false;
     }
 
     default void forEachNode(Consumer<Term> action) {
-        action.accept(this);
-        for (Term operand : operands()) {
-            operand.forEachNode(action);
-        }
+        anyNode(node -> {
+            action.accept(node);
+            return false;
+        });
     }
 
     /** A column of the batch. */
@@ -121,93 +126,73 @@ public sealed interface Term {
     }
 
     /** A function of whole vectors. Two are the same term only if they share the function's instance. */
-    record Bulk(VectorFunction function, List<Term> operands, Type type) implements Term {
+    final class Bulk extends Compound<VectorFunction> {
+        public Bulk(VectorFunction function, List<Term> operands, Type type) {
+            super(
+                    function,
+                    operands,
+                    type,
+                    function.makesNulls() || (function.passesNulls() && anyNullable(operands)),
+                    function.canFail(),
+                    function.isDeterministic());
+        }
+
+        public VectorFunction function() {
+            return operation;
+        }
+
         @Override
         public Term with(List<Term> newOperands, Type newType) {
-            return new Bulk(function, newOperands, newType);
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Bulk node
-                    && function.equals(node.function)
-                    && type.equals(node.type)
-                    && operands.equals(node.operands);
-        }
-
-        @Override
-        public int hashCode() {
-            return function.hashCode();
-        }
-
-        @Override
-        public boolean isNullable() {
-            return function.makesNulls() || (function.passesNulls() && anyNullable(operands));
+            return new Bulk(operation, newOperands, newType);
         }
     }
 
     /** A routine, whose result is NULL if any operand is. */
-    record Apply(Routine routine, List<Term> operands, Type type) implements Term {
+    final class Apply extends Compound<Routine> {
+        public Apply(Routine routine, List<Term> operands, Type type) {
+            super(routine, operands, type, anyNullable(operands), routine.canFail(), true);
+        }
+
+        public Routine routine() {
+            return operation;
+        }
+
         @Override
         public Term with(List<Term> newOperands, Type newType) {
-            return new Apply(routine, newOperands, newType);
-        }
-
-        // A record's own equals and hashCode take so many frames a level that a deep term overflows a small stack.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Apply node
-                    && routine == node.routine
-                    && type.equals(node.type)
-                    && operands.equals(node.operands);
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * (31 * operands.hashCode() + type.hashCode()) + routine.hashCode();
-        }
-
-        @Override
-        public boolean isNullable() {
-            return anyNullable(operands);
+            return new Apply(operation, newOperands, newType);
         }
     }
 
     /** A construct with a rule of its own for NULLs, or for which operands a row reaches. */
-    record Special(Construct construct, List<Term> operands, Type type) implements Term {
-        @Override
-        public Term with(List<Term> newOperands, Type newType) {
-            return new Special(construct, newOperands, newType);
+    final class Special extends Compound<Construct> {
+        public Special(Construct construct, List<Term> operands, Type type) {
+            super(construct, operands, type, givesNulls(construct, operands), false, true);
         }
 
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Special node
-                    && construct == node.construct
-                    && type.equals(node.type)
-                    && operands.equals(node.operands);
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * (31 * operands.hashCode() + type.hashCode()) + construct.hashCode();
-        }
-
-        @Override
-        public boolean isNullable() {
+        private static boolean givesNulls(Construct construct, List<Term> operands) {
             return switch (construct) {
-                case IS_NULL -> false;
+                case IS_NULL, IS_DISTINCT -> false;
+                case NULL_IF -> true;
                 case AND, OR, NOT -> anyNullable(operands);
-                case COALESCE -> operands.stream().allMatch(Term::isNullable);
+                case COALESCE, GREATER, LESSER -> operands.stream().allMatch(Term::isNullable);
                 case CASE ->
                     IntStream.range(0, operands.size())
                             .anyMatch(i -> (i % 2 == 1 || i == operands.size() - 1)
                                     && operands.get(i).isNullable());
             };
         }
+
+        public Construct construct() {
+            return operation;
+        }
+
+        @Override
+        public Term with(List<Term> newOperands, Type newType) {
+            return new Special(operation, newOperands, newType);
+        }
     }
 
-    /** What a {@link Special} does. */
+    /** What a {@link Special} does. The last four have two operands that are stored alike. */
     enum Construct {
         AND,
         OR,
@@ -215,15 +200,11 @@ public sealed interface Term {
         IS_NULL,
         /** Conditions and results in turn, then always a result for the remaining rows. */
         CASE,
-        COALESCE
-    }
-
-    private static boolean anyNullable(List<Term> terms) {
-        for (Term term : terms) {
-            if (term.isNullable()) {
-                return true;
-            }
-        }
-        return false;
+        COALESCE,
+        NULL_IF,
+        IS_DISTINCT,
+        /** The greater operand that is not NULL; of equal ones, the first. */
+        GREATER,
+        LESSER
     }
 }

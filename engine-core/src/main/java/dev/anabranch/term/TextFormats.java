@@ -11,7 +11,7 @@ import java.time.format.DateTimeFormatter;
 
 /** Casts to VARCHAR, as {@link Routine} describes them. */
 public final class TextFormats {
-    private static final int MOST_DOUBLE_DIGITS = 17;
+    private static final long MICROS_PER_SECOND = 1_000_000;
 
     private TextFormats() {}
 
@@ -20,24 +20,51 @@ public final class TextFormats {
     }
 
     public static void printExact(TextSlot out, long unscaled, long scale) {
-        int digits = 1;
-        for (long rest = unscaled / 10; rest != 0; rest /= 10) {
-            digits++;
+        if (unscaled == Long.MIN_VALUE) {
+            out.append(BigDecimal.valueOf(unscaled, (int) scale).toPlainString());
+            return;
         }
-        digits = Math.max(digits, (int) scale + 1);
-        if (unscaled < 0) {
-            out.appendCodePoint('-');
-        }
-        out.extend(digits + (scale > 0 ? 1 : 0));
+        long magnitude = Math.abs(unscaled);
+        int sign = (int) (unscaled >>> 63);
+        int point = scale > 0 ? 1 : 0;
+        int whole = Math.max(1, countDigits(magnitude) - (int) scale);
+        int at = out.extend(sign + whole + point + (int) scale);
         byte[] text = out.bytes();
-        int at = out.end();
-        long rest = unscaled;
-        for (int i = 0; i < digits; i++, rest /= 10) {
-            if (i == scale && i > 0) {
-                text[--at] = '.';
-            }
-            text[--at] = (byte) ('0' + Math.abs(rest % 10));
+        text[at] = '-';
+        long rest = writeDigits(text, at + sign + whole + point, (int) scale, magnitude);
+        if (scale > 0) {
+            text[at + sign + whole] = '.';
         }
+        writeDigits(text, at + sign, whole, rest);
+    }
+
+    private static int countDigits(long magnitude) {
+        // 1233 / 4096 is just below the decimal digits in a bit.
+        int least = ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233) >> 12;
+        return least + (int) ((ExactMath.powerOfTen(least) - 1 - magnitude) >>> 63);
+    }
+
+    /** Writes the last so many digits of a number that is not negative, and returns the others. */
+    private static long writeDigits(byte[] text, int start, int count, long number) {
+        long rest = number;
+        int at = start + count;
+        for (; at - start >= 2; rest /= 100) {
+            int pair = (int) (rest % 100);
+            int tens = (pair * 103) >> 10;
+            text[--at] = (byte) ('0' + pair - 10 * tens);
+            text[--at] = (byte) ('0' + tens);
+        }
+        if (at > start) {
+            text[start] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        return rest;
+    }
+
+    private static void printField(TextSlot out, char separator, int digits, long value) {
+        int at = out.extend(1 + digits);
+        out.bytes()[at] = (byte) separator;
+        writeDigits(out.bytes(), at + 1, digits, value);
     }
 
     public static void printExactWide(TextSlot out, long high, long low, long scaleHigh, long scale) {
@@ -54,36 +81,52 @@ public final class TextFormats {
             out.append("inf");
             return;
         }
-        BigDecimal decimal = shortest(Math.abs(value));
-        int exponent = decimal.precision() - decimal.scale() - 1;
-        if (exponent >= -4 && exponent < 16) {
-            out.append(decimal.toPlainString());
-            out.append(decimal.scale() > 0 ? "" : ".0");
+        DecimalDoubles.shortest(Math.abs(value), out, TextFormats::printDigits);
+    }
+
+    private static void printDigits(TextSlot out, long unscaled, int scale) {
+        long digits = unscaled;
+        int places = digits == 0 ? 0 : scale;
+        for (; digits != 0 && digits % 10 == 0; digits /= 10) {
+            places--;
+        }
+        int exponent = digits == 0 ? 0 : countDigits(digits) - places - 1;
+        if (exponent < -4 || exponent >= 16) {
+            printExact(out, digits, (long) exponent + places);
+            out.append("e");
+            printField(out, exponent < 0 ? '-' : '+', Math.abs(exponent) < 100 ? 2 : 3, Math.abs(exponent));
+        } else if (places > 0) {
+            printExact(out, digits, places);
         } else {
-            out.append(decimal.movePointLeft(exponent).stripTrailingZeros().toPlainString());
-            out.append((exponent < 0 ? "e-" : "e+") + (Math.abs(exponent) < 10 ? "0" : "") + Math.abs(exponent));
+            printExact(out, digits * ExactMath.powerOfTen(1 - places), 1);
         }
     }
 
-    /** Unlike {@link Double#toString}, this is the same on every JDK. A normal double tells all 15-digit numbers apart. */
-    private static BigDecimal shortest(double value) {
-        BigDecimal exact = new BigDecimal(value);
-        for (int digits = value < Double.MIN_NORMAL ? 1 : 15; ; digits++) {
-            BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
-            if (digits == MOST_DOUBLE_DIGITS || rounded.doubleValue() == value) {
-                return rounded.stripTrailingZeros();
-            }
-        }
-    }
-
+    /** As in ISO 8601, a year has at least four digits, and a sign if it is negative or has more. */
     public static void printDate(TextSlot out, long day) {
-        out.append(LocalDate.ofEpochDay(day).toString());
+        long year = TimeFields.year(day);
+        if (year < 0 || year > 9999) {
+            printField(out, year < 0 ? '-' : '+', Math.max(4, countDigits(Math.abs(year))), Math.abs(year));
+        } else {
+            int at = out.extend(4);
+            writeDigits(out.bytes(), at, 4, year);
+        }
+        printField(out, '-', 2, TimeFields.month(day));
+        printField(out, '-', 2, TimeFields.dayOfMonth(day));
     }
 
     public static void printTimestamp(TextSlot out, long micros) {
         printDate(out, Times.dayOf(micros));
-        out.append(" ");
-        out.append(DateTimeFormatter.ISO_LOCAL_TIME.format(
-                LocalTime.ofNanoOfDay(1000 * Math.floorMod(micros, JavaValues.MICROS_PER_DAY))));
+        printField(out, ' ', 2, TimeFields.hour(micros));
+        printField(out, ':', 2, TimeFields.minute(micros));
+        printField(out, ':', 2, TimeFields.second(micros));
+        long fraction = Math.floorMod(micros, MICROS_PER_SECOND);
+        if (fraction != 0) {
+            int digits = 6;
+            for (; fraction % 10 == 0; fraction /= 10) {
+                digits--;
+            }
+            printField(out, '.', digits, fraction);
+        }
     }
 }

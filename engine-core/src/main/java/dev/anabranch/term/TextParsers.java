@@ -1,5 +1,6 @@
 package dev.anabranch.term;
 
+import java.util.List;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.type.Int128;
@@ -16,39 +17,77 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Casts from VARCHAR, as {@link Routine} describes them. White space around a value is ignored. */
+/** Casts from VARCHAR to numbers and BOOLEAN, as {@link Routine} describes them. White space around a value is ignored. */
 public final class TextParsers {
     /** Parsing a number takes time that grows with the square of its length. */
     private static final int MAX_CHARACTERS = 2000;
 
     private static final int QUOTED_CHARACTERS = 50;
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d{1,9})?");
-    private static final Pattern TIME = Pattern.compile("([+-]?\\d{1,9})-(\\d\\d?)-(\\d\\d?)(?:[ T](.+))?");
+    private static final List<String> TRUE = List.of("true", "t", "yes", "y", "1");
+    private static final List<String> FALSE = List.of("false", "f", "no", "n", "0");
+    private static final long NOT_PLAIN = Long.MIN_VALUE;
 
     private TextParsers() {}
 
     public static long parseBoolean(byte[] bytes, int start, int end) {
-        String text = text(bytes, start, end, "BOOLEAN");
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "true", "t", "yes", "y", "1" -> -1;
-            case "false", "f", "no", "n", "0" -> 0;
-            default -> throw invalid(text, "BOOLEAN");
-        };
+        int from = skipSpace(bytes, start, end);
+        int to = dropSpace(bytes, from, end);
+        for (int i = 0; i < TRUE.size(); i++) {
+            if (spells(TRUE.get(i), bytes, from, to)) {
+                return -1;
+            } else if (spells(FALSE.get(i), bytes, from, to)) {
+                return 0;
+            }
+        }
+        throw invalid(bytes, start, end, "BOOLEAN");
+    }
+
+    private static boolean spells(String word, byte[] bytes, int start, int end) {
+        boolean same = word.length() == end - start;
+        for (int i = 0; same && i < word.length(); i++) {
+            same = bytes[start + i] > 0 && Character.toLowerCase(bytes[start + i]) == word.charAt(i);
+        }
+        return same;
+    }
+
+    /** The digits of a number of at most 18 with no more than a minus sign and a point, which most are; else NOT_PLAIN. */
+    private static long plainDigits(byte[] bytes, int start, int end) {
+        boolean negative = start < end && bytes[start] == '-';
+        int first = negative ? start + 1 : start;
+        int points = 0;
+        long value = 0;
+        for (int at = first; at < end; at++) {
+            int digit = bytes[at] - '0';
+            if (digit >= 0 && digit <= 9) {
+                value = 10 * value + digit;
+            } else if (bytes[at] != '.' || ++points > 1) {
+                return NOT_PLAIN;
+            }
+        }
+        int digits = end - first - points;
+        return digits == 0 || digits > Type.LONG_PRECISION ? NOT_PLAIN : negative ? -value : value;
+    }
+
+    private static int placesAfterPoint(byte[] bytes, int start, int end) {
+        for (int at = end - 1; at >= start; at--) {
+            if (bytes[at] == '.') {
+                return end - 1 - at;
+            }
+        }
+        return 0;
     }
 
     /** The unscaled digits at a scale, rounded half away from zero. */
     public static long parseExactChecked(byte[] bytes, int start, int end, long scale) {
-        if (scale == 0 && start < end && end - start <= Type.LONG_PRECISION) {
-            long value = 0;
-            int at = start;
-            for (; at < end && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
-                value = 10 * value + (bytes[at] - '0');
-            }
-            if (at == end) {
-                return value;
-            }
+        long digits = plainDigits(bytes, start, end);
+        if (digits == NOT_PLAIN || scale > Type.LONG_PRECISION) {
+            return unscaled(bytes, start, end, scale).longValueExact();
         }
-        return unscaled(bytes, start, end, scale).longValueExact();
+        int missing = (int) scale - placesAfterPoint(bytes, start, end);
+        return missing >= 0
+                ? Math.multiplyExact(digits, ExactMath.powerOfTen(missing))
+                : ExactMath.scaledQuotientChecked(digits, ExactMath.powerOfTen(-missing), 0);
     }
 
     public static void parseExactWide(Int128 out, byte[] bytes, int start, int end, long scaleHigh, long scale) {
@@ -66,6 +105,11 @@ public final class TextParsers {
     }
 
     public static double parseDouble(byte[] bytes, int start, int end) {
+        long digits = plainDigits(bytes, start, end);
+        if (digits != NOT_PLAIN) {
+            double magnitude = DecimalDoubles.nearest(Math.abs(digits), placesAfterPoint(bytes, start, end));
+            return bytes[start] == '-' ? -magnitude : magnitude;
+        }
         String text = text(bytes, start, end, "number");
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "nan", "+nan", "-nan" -> Double.NaN;
@@ -82,30 +126,26 @@ public final class TextParsers {
         return text;
     }
 
-    public static long parseDate(byte[] bytes, int start, int end) {
-        return time(bytes, start, end, "DATE").toLocalDate().toEpochDay();
+    /** Where a text starts, without white space. */
+    static int skipSpace(byte[] bytes, int start, int end) {
+        int at = start;
+        while (at < end && Character.isWhitespace(Utf8.codePointAt(bytes, at))) {
+            at += Utf8.width(bytes[at]);
+        }
+        return at;
     }
 
-    public static long parseTimestamp(byte[] bytes, int start, int end) {
-        LocalDateTime time = time(bytes, start, end, "TIMESTAMP");
-        return Times.timeOf(time.toLocalDate().toEpochDay(), time.toLocalTime().toNanoOfDay() / 1000, 1);
+    /** Where it ends, without white space. */
+    static int dropSpace(byte[] bytes, int start, int end) {
+        int at = end;
+        while (at > start && Character.isWhitespace(Utf8.codePointAt(bytes, Utf8.backward(bytes, start, at, 1)))) {
+            at = Utf8.backward(bytes, start, at, 1);
+        }
+        return at;
     }
 
-    private static LocalDateTime time(byte[] bytes, int start, int end, String wanted) {
-        String text = text(bytes, start, end, wanted);
-        Matcher parts = TIME.matcher(text);
-        if (!parts.matches()) {
-            throw invalid(text, wanted);
-        }
-        try {
-            return LocalDate.of(
-                            Integer.parseInt(parts.group(1)),
-                            Integer.parseInt(parts.group(2)),
-                            Integer.parseInt(parts.group(3)))
-                    .atTime(parts.group(4) == null ? LocalTime.MIDNIGHT : LocalTime.parse(parts.group(4)));
-        } catch (DateTimeException e) {
-            throw invalid(text, wanted);
-        }
+    static QueryException invalid(byte[] bytes, int start, int end, String wanted) {
+        return invalid(text(bytes, start, end, wanted), wanted);
     }
 
     private static String text(byte[] bytes, int start, int end, String wanted) {

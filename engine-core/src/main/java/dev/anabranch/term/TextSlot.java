@@ -1,6 +1,7 @@
 package dev.anabranch.term;
 
 import dev.anabranch.error.Limits;
+import dev.anabranch.memory.WorkingMemory;
 import dev.anabranch.vector.VectorBuffer;
 import java.util.Arrays;
 
@@ -55,9 +56,14 @@ public final class TextSlot {
     }
 
     void appendCodePoint(int codePoint) {
-        int width = codePoint < 0x80 ? 1 : codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
+        if (codePoint < 0x80) {
+            int at = extend(1);
+            own[at] = (byte) codePoint;
+            return;
+        }
+        int width = codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
         int at = extend(width);
-        own[at] = (byte) (width == 1 ? codePoint : (0xFF00 >> width) | (codePoint >> (6 * (width - 1))));
+        own[at] = (byte) ((0xFF00 >> width) | (codePoint >> (6 * (width - 1))));
         for (int i = 1; i < width; i++) {
             own[at + i] = (byte) (0x80 | ((codePoint >> (6 * (width - 1 - i))) & 0x3F));
         }
@@ -65,13 +71,19 @@ public final class TextSlot {
 
     /** Adds bytes that the caller then writes, and returns the first of them. */
     int extend(int length) {
-        int at = end;
-        if (length > own.length - at) {
-            Limits.VALUE_BYTES.check((long) at + length);
-            own = Arrays.copyOf(own, Math.min(Limits.VALUE_BYTES.most(), 2 * (at + length)));
+        reserve(length);
+        end += length;
+        return end - length;
+    }
+
+    /** Makes room for so many more bytes, and for a word that reaches past them. */
+    void reserve(int length) {
+        if (length > own.length - Long.BYTES - end) {
+            Limits.VALUE_BYTES.check((long) end + length);
+            int grown = Long.BYTES + Math.min(Limits.VALUE_BYTES.most(), Math.max(end + length, 2 * own.length));
+            WorkingMemory.grow(own.length, grown);
+            own = Arrays.copyOf(own, grown);
             bytes = own;
         }
-        end = at + length;
-        return at;
     }
 }

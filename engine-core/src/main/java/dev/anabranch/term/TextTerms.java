@@ -1,5 +1,8 @@
 package dev.anabranch.term;
 
+import dev.anabranch.error.Limits;
+import dev.anabranch.vector.Storage;
+import dev.anabranch.vector.VectorBuffer;
 import dev.anabranch.expression.Operation;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Vector;
@@ -63,17 +66,7 @@ final class TextTerms {
         VectorFunction function = new VectorFunction() {
             @Override
             public Evaluator newEvaluator() {
-                TextSlot slot = new TextSlot();
-                return (operands, count, out) -> {
-                    for (int row = 0; row < count; row++) {
-                        if (passesNulls && Choices.anyNull(operands, row)) {
-                            out.appendNull();
-                        } else {
-                            join(operands, row, slot);
-                            out.appendBytes(slot.bytes(), slot.start(), slot.end());
-                        }
-                    }
-                };
+                return (operands, count, out) -> join(operands, count, passesNulls, out);
             }
 
             @Override
@@ -84,12 +77,28 @@ final class TextTerms {
         return new Term.Bulk(function, texts, Type.VARCHAR);
     }
 
-    private static void join(Vector[] texts, int row, TextSlot out) {
-        out.clear();
-        for (Vector text : texts) {
-            if (!text.isNull(row)) {
-                out.append(text.bytes(), text.start(row), text.end(row));
+    private static void join(Vector[] texts, int count, boolean passesNulls, VectorBuffer out) {
+        out.extend(count);
+        int[] offsets = out.offsets();
+        for (int row = 0; row < count; row++) {
+            int at = offsets[row];
+            if (!passesNulls || !Choices.anyNull(texts, row)) {
+                for (Vector text : texts) {
+                    at = text.isNull(row) ? at : copy(text.storage(), text.position(row), out, at);
+                }
+                Limits.VALUE_BYTES.check((long) at - offsets[row]);
             }
+            offsets[row + 1] = at;
         }
+        if (passesNulls) {
+            Choices.passNulls(texts, count, out);
+        }
+    }
+
+    private static int copy(Storage texts, int position, VectorBuffer out, int at) {
+        int start = texts.offsets()[position];
+        int length = texts.offsets()[position + 1] - start;
+        System.arraycopy(texts.values(), start, out.bytes((long) at + length), at, length);
+        return at + length;
     }
 }

@@ -69,16 +69,11 @@ public final class Texts {
         }
     }
 
-    /** Writes ASCII text with the case of the 26 letters from {@code a} on flipped, and returns how far it got. */
+    /** Writes the start of a text, as far as it is quick to, with the case of the 26 letters from {@code a} on flipped. */
     private static int flipAscii(TextSlot out, byte[] text, int start, int end, char a) {
-        int shift = out.extend(end - start) - start;
-        byte[] flipped = out.bytes();
-        int at = start;
-        for (; at < end && text[at] >= 0; at++) {
-            int isLetter = (a - 1 - text[at]) & (text[at] - a - 26);
-            flipped[at + shift] = (byte) (text[at] ^ ((isLetter >> 31) & 0x20));
-        }
-        out.view(flipped, 0, at + shift);
+        out.reserve(end - start);
+        int at = Utf8.flipCase(text, start, end, a, out.bytes());
+        out.extend(at - start);
         return at;
     }
 

@@ -15,7 +15,7 @@ final class TimeTerms {
         DateField field = DateField.valueOf((String) Terms.literal(operands.get(0)));
         Term time = requireTime(operands.get(operands.size() - 1));
         if (operation == Operation.EXTRACT) {
-            return apply(Routine.EXTRACT, Type.BIGINT, field, time);
+            return extract(field, time);
         }
         if (field.compareTo(DateField.MICROSECOND) > 0) {
             throw QueryException.invalidPlan(field + " is not a unit of time; the units run from YEAR to MICROSECOND");
@@ -38,6 +38,32 @@ final class TimeTerms {
         }
         Term from = requireTime(operands.get(1));
         return difference(field, withinDay ? Casts.cast(from, Type.TIMESTAMP) : from, fine);
+    }
+
+    private static Term extract(DateField field, Term time) {
+        Routine routine = switch (field) {
+            case YEAR -> Routine.YEAR;
+            case QUARTER -> Routine.QUARTER;
+            case MONTH -> Routine.MONTH;
+            case WEEK -> Routine.ISO_WEEK;
+            case DAY -> Routine.DAY_OF_MONTH;
+            case HOUR -> Routine.HOUR;
+            case MINUTE -> Routine.MINUTE;
+            case SECOND -> Routine.SECOND;
+            case MILLISECOND -> Routine.MILLISECOND;
+            case MICROSECOND -> Routine.MICROSECOND;
+            case DAY_OF_WEEK -> Routine.DAY_OF_WEEK;
+            case ISO_DAY_OF_WEEK -> Routine.ISO_DAY_OF_WEEK;
+            case DAY_OF_YEAR -> Routine.DAY_OF_YEAR;
+            case ISO_YEAR -> Routine.ISO_YEAR;
+        };
+        if (field.compareTo(DateField.HOUR) < 0 || field.compareTo(DateField.MICROSECOND) > 0) {
+            return Terms.apply(routine, Type.BIGINT, Casts.cast(time, Type.DATE));
+        }
+        // A date is at midnight, even one that no TIMESTAMP can hold.
+        return time.type().equals(Type.DATE)
+                ? Terms.apply(Routine.MULTIPLY, Type.BIGINT, time, Terms.bigint(0))
+                : Terms.apply(routine, Type.BIGINT, time);
     }
 
     private static Term difference(DateField unit, Term from, Term to) {

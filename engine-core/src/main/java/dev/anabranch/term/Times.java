@@ -16,43 +16,15 @@ import java.time.temporal.IsoFields;
  */
 public final class Times {
     private static final DateField[] FIELDS = DateField.values();
-    private static final long DAYS_PER_400_YEARS = 146_097;
 
-    /** Counting starts so many spans of 400 years before year 0, which keeps every DATE positive. */
-    private static final long SPANS = 15_000;
+    /** Far beyond any DATE. */
+    private static final long MOST_MONTHS = 1L << 32;
 
-    private static final long MARCH_OF_YEAR_0_TO_EPOCH = 719_468;
-    private static final long MICROS_PER_MINUTE = 60_000_000;
 
     private Times() {}
 
     public static long dayOf(long micros) {
         return Math.floorDiv(micros, MICROS_PER_DAY);
-    }
-
-    public static long extract(long time, long isTimestamp, long field) {
-        long day = day(time, isTimestamp);
-        DateField wanted = FIELDS[(int) field];
-        return switch (wanted) {
-            case YEAR -> Math.floorDiv(monthsSinceYear0(day), 12);
-            case QUARTER -> Math.floorMod(monthsSinceYear0(day), 12) / 3 + 1L;
-            case MONTH -> Math.floorMod(monthsSinceYear0(day), 12) + 1L;
-            default -> rarerField(wanted, day, microOfDay(time, isTimestamp));
-        };
-    }
-
-    private static long rarerField(DateField field, long day, long microOfDay) {
-        return switch (field) {
-            case DAY -> LocalDate.ofEpochDay(day).getDayOfMonth();
-            case WEEK -> LocalDate.ofEpochDay(day).get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
-            case ISO_YEAR -> LocalDate.ofEpochDay(day).get(IsoFields.WEEK_BASED_YEAR);
-            case DAY_OF_YEAR -> LocalDate.ofEpochDay(day).getDayOfYear();
-            case DAY_OF_WEEK -> (daysSinceMonday(day) + 1) % 7;
-            case ISO_DAY_OF_WEEK -> daysSinceMonday(day) + 1;
-            case HOUR -> microOfDay / micros(field);
-            case MINUTE -> microOfDay / MICROS_PER_MINUTE % 60;
-            default -> microOfDay % MICROS_PER_MINUTE / micros(field);
-        };
     }
 
     /** A number that rises by one at the start of each unit, which is not a week. */
@@ -72,13 +44,9 @@ public final class Times {
         return switch (unit) {
             case YEAR, QUARTER, MONTH -> {
                 long month = Math.floorDiv(monthsSinceYear0(day), months(unit)) * months(unit);
-                yield timeOf(
-                        LocalDate.of((int) Math.floorDiv(month, 12), Math.floorMod(month, 12) + 1, 1)
-                                .toEpochDay(),
-                        0,
-                        isTimestamp);
+                yield timeOf(dayIn(month, 1), 0, isTimestamp);
             }
-            case WEEK -> timeOf(day - daysSinceMonday(day), 0, isTimestamp);
+            case WEEK -> timeOf(day + 1 - TimeFields.isoDayOfWeek(day), 0, isTimestamp);
             default -> timeOf(day, micro - micro % micros(unit), isTimestamp);
         };
     }
@@ -89,13 +57,10 @@ public final class Times {
         long micro = microOfDay(time, isTimestamp);
         try {
             return switch (unit) {
-                case YEAR, QUARTER, MONTH ->
-                    timeOf(
-                            LocalDate.ofEpochDay(day)
-                                    .plusMonths(Math.multiplyExact(amount, months(unit)))
-                                    .toEpochDay(),
-                            micro,
-                            isTimestamp);
+                case YEAR, QUARTER, MONTH -> {
+                    long month = Math.addExact(monthsSinceYear0(day), Math.multiplyExact(amount, months(unit)));
+                    yield timeOf(dayIn(month, TimeFields.dayOfMonth(day)), micro, isTimestamp);
+                }
                 case WEEK -> timeOf(Math.addExact(day, Math.multiplyExact(amount, 7)), micro, isTimestamp);
                 default -> {
                     long perDay = MICROS_PER_DAY / micros(unit);
@@ -106,7 +71,7 @@ public final class Times {
                             isTimestamp);
                 }
             };
-        } catch (ArithmeticException | DateTimeException e) {
+        } catch (ArithmeticException e) {
             throw outOfRange();
         }
     }
@@ -126,14 +91,18 @@ public final class Times {
         return new QueryException(ErrorCategory.OVERFLOW, "a result is outside the range of its DATE or TIMESTAMP");
     }
 
-    /** Counts years from March, so that a leap day comes last, and in quarter days, so that their lengths are whole. */
     private static long monthsSinceYear0(long day) {
-        long quarterDays = 4 * (day + MARCH_OF_YEAR_0_TO_EPOCH + SPANS * DAYS_PER_400_YEARS) + 3;
-        long century = quarterDays / DAYS_PER_400_YEARS;
-        long inCentury = (quarterDays % DAYS_PER_400_YEARS) | 3;
-        long year = 100 * century + inCentury / 1461 - 400 * SPANS;
-        long daysSinceMarch = inCentury % 1461 / 4;
-        return 12 * year + (5 * daysSinceMarch + 2) / 153 + 2;
+        return 12 * TimeFields.year(day) + TimeFields.month(day) - 1;
+    }
+
+    /** A day of a month that is counted from year 0, or its last if it is shorter. */
+    private static long dayIn(long months, long dayOfMonth) {
+        if (months > MOST_MONTHS || months < -MOST_MONTHS) {
+            throw outOfRange();
+        }
+        long year = Math.floorDiv(months, 12);
+        long month = months - 12 * year + 1;
+        return TimeFields.day(year, month, Math.min(dayOfMonth, TimeFields.daysIn(year, month)));
     }
 
     private static long day(long time, long isTimestamp) {
@@ -144,10 +113,6 @@ public final class Times {
         return isTimestamp == 0 ? 0 : Math.floorMod(time, MICROS_PER_DAY);
     }
 
-    private static long daysSinceMonday(long day) {
-        return Math.floorMod(day + 3, 7);
-    }
-
     private static long months(DateField unit) {
         return unit == DateField.YEAR ? 12 : unit == DateField.QUARTER ? 3 : 1;
     }
@@ -155,8 +120,8 @@ public final class Times {
     private static long micros(DateField unit) {
         return switch (unit) {
             case DAY -> MICROS_PER_DAY;
-            case HOUR -> 60 * MICROS_PER_MINUTE;
-            case MINUTE -> MICROS_PER_MINUTE;
+            case HOUR -> 60 * TimeFields.MICROS_PER_MINUTE;
+            case MINUTE -> TimeFields.MICROS_PER_MINUTE;
             case SECOND -> 1_000_000;
             case MILLISECOND -> 1000;
             default -> 1;

@@ -27,11 +27,33 @@ final class Utf8 {
     }
 
     static int count(byte[] text, int start, int end) {
-        int count = 0;
-        for (int at = start; at < end; at++) {
-            count += continues(text[at]) ? 0 : 1;
+        int count = end - start;
+        int at = start;
+        for (; at < end && at <= text.length - Long.BYTES; at += Long.BYTES) {
+            long word = (long) WORDS.get(text, at);
+            count -= Long.bitCount((word & ~(word << 1) & HIGH_BITS) << (Byte.SIZE * Math.max(0, at + Long.BYTES - end)));
+        }
+        for (; at < end; at++) {
+            count -= continues(text[at]) ? 1 : 0;
         }
         return count;
+    }
+
+    /**
+     * Copies ASCII text, eight bytes at a time, with the case of the 26 letters from {@code a} on flipped, and returns
+     * how far it got. The copy needs seven bytes to spare.
+     */
+    static int flipCase(byte[] text, int start, int end, char a, byte[] copy) {
+        int at = start;
+        for (; at < end && at <= text.length - Long.BYTES; at += Long.BYTES) {
+            long word = (long) WORDS.get(text, at) & (-1L >>> (Byte.SIZE * Math.max(0, at + Long.BYTES - end)));
+            if ((word & HIGH_BITS) != 0) {
+                break;
+            }
+            long letters = (word + ONES * (0x80 - a)) & ~(word + ONES * (0x80 - a - 26)) & HIGH_BITS;
+            WORDS.set(copy, at - start, word ^ (letters >>> 2));
+        }
+        return Math.min(at, end);
     }
 
     private static boolean continues(byte value) {

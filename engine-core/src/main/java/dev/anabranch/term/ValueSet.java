@@ -1,5 +1,6 @@
 package dev.anabranch.term;
 
+import dev.anabranch.memory.WorkingMemory;
 import dev.anabranch.type.Hashing;
 import dev.anabranch.vector.Form;
 import dev.anabranch.vector.Vector;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An immutable set of integers or byte strings: a bitmap if they are integers close together, or else a hash table. */
 final class ValueSet {
+    private static final int SKETCH_BITS = 14;
     private static final long MAX_BITMAP_BITS = 1 << 16;
 
     private final Vector keys;
@@ -19,14 +21,23 @@ final class ValueSet {
     /** Each slot is empty, or one more than the row of a key. */
     private final int[] slots;
 
+    /** A bit for the sketch of each key, which rules most other values out unless there are thousands of keys. */
+    private final long[] sketches = new long[(1 << SKETCH_BITS) / Long.SIZE];
+
     private final long min;
     private final long @Nullable [] bitmap;
 
     ValueSet(Vector keys, int count) {
         this.keys = keys;
-        slots = new int[BitUtil.findNextPositivePowerOfTwo(4 * count + 1)];
+        int slotCount = BitUtil.findNextPositivePowerOfTwo(4 * count + 1);
+        // The slots, the keys' words and the largest bitmap. Text has been charged as it was gathered.
+        WorkingMemory.grow(0, (long) Integer.BYTES * slotCount + 3L * Long.BYTES * count);
+        slots = new int[slotCount];
+        long[] sketched = new long[count];
+        sketch(keys, count, sketched);
         for (int row = 0; row < count; row++) {
             slots[slotOf(keys, row)] = row + 1;
+            sketches[(int) sketched[row] >>> 6] |= 1L << sketched[row];
         }
         LongSummaryStatistics range = IntStream.range(0, isWords(keys) ? count : 0)
                 .mapToLong(keys::getLong)
@@ -54,9 +65,28 @@ final class ValueSet {
             values.readLongs(count, found);
             testBits(bitmap, count, found);
         } else {
+            sketch(values, count, found);
             for (int row = 0; row < count; row++) {
-                found[row] = !values.isNull(row) && slots[slotOf(values, row)] != 0 ? 1 : 0;
+                int bit = (int) found[row];
+                found[row] = ((sketches[bit >>> 6] >>> bit) & 1) != 0 && !values.isNull(row) && slots[slotOf(values, row)] != 0 ? 1 : 0;
             }
+        }
+    }
+
+    /** Writes for each row a number of {@link #SKETCH_BITS} bits that is quicker to work out than a hash. */
+    private void sketch(Vector values, int count, long[] words) {
+        if (keys.type().isBytes()) {
+            byte[] bytes = values.bytes();
+            for (int row = 0; row < count; row++) {
+                int start = values.start(row);
+                int end = values.end(row);
+                words[row] = end > start ? ((long) (end - start) << 16) + (bytes[start] << 8) + bytes[end - 1] : 0;
+            }
+        } else {
+            values.readLongs(count, words);
+        }
+        for (int row = 0; row < count; row++) {
+            words[row] = (words[row] * (seed | 1)) >>> (Long.SIZE - SKETCH_BITS);
         }
     }
 

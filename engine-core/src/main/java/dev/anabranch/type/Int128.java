@@ -51,13 +51,13 @@ public final class Int128 {
 
     public void setSum(long aHigh, long aLow, long bHigh, long bLow) {
         long sumLow = aLow + bLow;
-        long sumHigh = aHigh + bHigh + (Long.compareUnsigned(sumLow, aLow) < 0 ? 1 : 0);
+        long sumHigh = aHigh + bHigh + (((aLow & bLow) | ((aLow | bLow) & ~sumLow)) >>> 63);
         requireFit(((aHigh ^ sumHigh) & (bHigh ^ sumHigh)) >= 0);
         set(sumHigh, sumLow);
     }
 
     public void setDifference(long aHigh, long aLow, long bHigh, long bLow) {
-        long differenceHigh = aHigh - bHigh - (Long.compareUnsigned(aLow, bLow) < 0 ? 1 : 0);
+        long differenceHigh = aHigh - bHigh - (((~aLow & bLow) | (~(aLow ^ bLow) & (aLow - bLow))) >>> 63);
         requireFit(((aHigh ^ bHigh) & (aHigh ^ differenceHigh)) >= 0);
         set(differenceHigh, aLow - bLow);
     }

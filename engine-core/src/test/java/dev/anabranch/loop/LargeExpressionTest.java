@@ -1,5 +1,8 @@
 package dev.anabranch.loop;
 
+import dev.anabranch.expression.Call;
+import dev.anabranch.expression.Operation;
+import java.util.Set;
 import static dev.anabranch.expression.Expressions.coalesce;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.expression.Expressions.decimal;
@@ -146,14 +149,17 @@ class LargeExpressionTest {
     void nestingRunsUpToTheLimitAndIsRefusedPastIt(String name, Object answer, UnaryOperator<Expression> wrap)
             throws Exception {
         onSmallStack(() -> {
+            boolean guards = wrap.apply(N) instanceof Call call
+                    && Set.of(Operation.CASE, Operation.COALESCE).contains(call.operation());
             Expression deepest = Stream.iterate(N, wrap)
-                    .skip(Limits.EXPRESSION_DEPTH.most() - 1)
+                    .skip(guards ? Limits.GUARD_DEPTH.most() : Limits.EXPRESSION_DEPTH.most() - 1)
                     .findFirst()
                     .orElseThrow();
             assertThat(valuesOf(deepest, 0).get(1)).as(name).isEqualTo(answer);
             assertThat(valuesOf(deepest, Long.MAX_VALUE).get(1)).as(name).isEqualTo(answer);
+            assertThat(deepest.replaceLeaves(leaf -> leaf)).hasSameHashCodeAs(deepest).isEqualTo(deepest);
             assertThat(deepest.toString()).contains("n");
-            assertRefused(ErrorCategory.LIMIT_EXCEEDED, "100 levels in an expression", deepest::isNull);
+            assertRefused(ErrorCategory.LIMIT_EXCEEDED, guards ? "200 CASE" : "1000 levels in an expression", () -> wrap.apply(deepest));
         });
     }
 

@@ -144,9 +144,9 @@ final class ReferenceFunctions {
         return switch (operation) {
             case SIGN -> (int) Math.signum(real);
             case SQRT -> Math.sqrt(real);
-            case EXP -> StrictMath.exp(real);
-            case LN -> StrictMath.log(real);
-            case POWER -> StrictMath.pow(real, ((Number) values.get(1)).doubleValue());
+            case EXP -> Math.exp(real);
+            case LN -> Math.log(real);
+            case POWER -> Math.pow(real, ((Number) values.get(1)).doubleValue());
             case ABS ->
                 type.isDouble()
                         ? Math.abs(real)
