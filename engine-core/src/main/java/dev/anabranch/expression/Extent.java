@@ -1,13 +1,14 @@
 package dev.anabranch.expression;
 
-import java.util.Set;
 import dev.anabranch.error.Limits;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How deep and how large an expression is, kept as it is built so that one past the limits is refused at once. */
 record Extent(int depth, int guards, long nodes) {
-    private static final Set<Operation> GUARDS = Set.of(Operation.CASE, Operation.COALESCE, Operation.AND, Operation.OR);
+    private static final Set<Operation> GUARDS =
+            Set.of(Operation.CASE, Operation.COALESCE, Operation.AND, Operation.OR);
     private static final Extent LEAF = new Extent(1, 0, 1);
 
     Extent {

@@ -9,7 +9,6 @@ import dev.anabranch.vector.VectorBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntPredicate;
 
 /**
  * Evaluates a construct whose operands only some rows reach. Each operand runs on a view of the rows that are still
@@ -60,13 +59,15 @@ final class Branches {
                         operands.stream().skip(1).mapToLong(Term::size).sum() > MAX_STRAIGHT_NODES
                                 || operands.stream().skip(1).anyMatch(operand -> operand.anyNode(Branches::isCostly));
                     case AND, OR ->
-                        operands.size() > MAX_STRAIGHT_OPERANDS || operands.stream().skip(1).anyMatch(Term::canFail);
+                        operands.size() > MAX_STRAIGHT_OPERANDS
+                                || operands.stream().skip(1).anyMatch(Term::canFail);
                     default -> false;
                 };
     }
 
     private static boolean isCostly(Term node) {
-        return node instanceof Term.Bulk || (node instanceof Term.Apply apply && !apply.routine().isCheap());
+        return node instanceof Term.Bulk
+                || (node instanceof Term.Apply apply && !apply.routine().isCheap());
     }
 
     Vector evaluate(Batch batch) {

@@ -37,17 +37,16 @@ final class PerEntry {
 
     static Optional<PerEntry> of(Term term, Workspace workspace) {
         int[] column = {-1};
-        boolean unsuited = term.canFail() || term.anyNode(node -> {
-            if (!(node instanceof Term.Input input)) {
-                return false;
-            }
-            boolean another = column[0] >= 0 && column[0] != input.index();
-            column[0] = input.index();
-            return another || !(input.type().isBytes() || term instanceof Term.Bulk);
-        });
-        return unsuited || column[0] < 0
-                ? Optional.empty()
-                : Optional.of(new PerEntry(term, column[0], workspace));
+        boolean unsuited = term.canFail()
+                || term.anyNode(node -> {
+                    if (!(node instanceof Term.Input input)) {
+                        return false;
+                    }
+                    boolean another = column[0] >= 0 && column[0] != input.index();
+                    column[0] = input.index();
+                    return another || !(input.type().isBytes() || term instanceof Term.Bulk);
+                });
+        return unsuited || column[0] < 0 ? Optional.empty() : Optional.of(new PerEntry(term, column[0], workspace));
     }
 
     @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.

@@ -1,6 +1,5 @@
 package dev.anabranch.loop;
 
-import java.util.function.Consumer;
 import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.DSTORE;
@@ -13,6 +12,8 @@ import static org.objectweb.asm.Opcodes.LOR;
 import static org.objectweb.asm.Opcodes.LSHR;
 import static org.objectweb.asm.Opcodes.LSTORE;
 import static org.objectweb.asm.Opcodes.POP2;
+
+import java.util.function.Consumer;
 
 /** Writes the code that picks one of two values, with no branch unless they are byte strings. */
 final class PickWriter {
@@ -37,9 +38,11 @@ final class PickWriter {
         int bits = Math.max(first.bits(), second.bits());
         Consumer<Value> pushLow = value -> code.push(value, false);
         if (first.held() != Value.Held.WIDE && second.held() != Value.Held.WIDE) {
-            return new Value(Value.Held.LONG, pickWord(mask, pushLow, first, second).keep(LSTORE), isNull, bits);
+            return new Value(
+                    Value.Held.LONG, pickWord(mask, pushLow, first, second).keep(LSTORE), isNull, bits);
         }
-        int high = pickWord(mask, value -> code.push(value, true).op(POP2), first, second).keep(LSTORE);
+        int high = pickWord(mask, value -> code.push(value, true).op(POP2), first, second)
+                .keep(LSTORE);
         pickWord(mask, pushLow, first, second).keep(LSTORE);
         return new Value(Value.Held.WIDE, high, isNull, bits);
     }
@@ -67,10 +70,12 @@ final class PickWriter {
         int array = code.variable(ALOAD, first.local()).keep(ASTORE);
         code.variable(ILOAD, first.local() + 1).keep(ISTORE);
         code.variable(ILOAD, first.local() + 2).keep(ISTORE);
-        code.unlessNull(mask, () -> code.push(second, false)
-                .variable(ISTORE, array + 2)
-                .variable(ISTORE, array + 1)
-                .variable(ASTORE, array));
+        code.unlessNull(
+                mask,
+                () -> code.push(second, false)
+                        .variable(ISTORE, array + 2)
+                        .variable(ISTORE, array + 1)
+                        .variable(ASTORE, array));
         return array;
     }
 }

@@ -1,22 +1,22 @@
 package dev.anabranch.loop;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.Set;
 import dev.anabranch.term.Term;
 import dev.anabranch.term.VectorFunction;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Form;
 import dev.anabranch.vector.Vector;
 import dev.anabranch.vector.VectorBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**

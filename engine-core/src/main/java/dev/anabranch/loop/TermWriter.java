@@ -1,10 +1,10 @@
 package dev.anabranch.loop;
 
-import dev.anabranch.term.Terms;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.anabranch.term.Routine;
 import dev.anabranch.term.Term;
+import dev.anabranch.term.Terms;
 import dev.anabranch.term.TextSlot;
 import dev.anabranch.type.Int128;
 import dev.anabranch.type.Type;
@@ -162,7 +162,9 @@ final class TermWriter {
             case IS_DISTINCT -> {
                 code.variable(LLOAD, holds(compute(Terms.equal(left, right))));
                 if (first.isNullable() && last.isNullable()) {
-                    code.variable(LLOAD, first.nullLocal()).variable(LLOAD, last.nullLocal()).op(LAND, LOR);
+                    code.variable(LLOAD, first.nullLocal())
+                            .variable(LLOAD, last.nullLocal())
+                            .op(LAND, LOR);
                 }
                 yield truth(code.complement(), Value.NEVER_NULL);
             }
@@ -179,7 +181,10 @@ final class TermWriter {
     /** A variable whose sign bit says that a value is NULL, or that this other variable's is set. */
     private int nullOr(Value value, int other) {
         return value.isNullable()
-                ? code.variable(LLOAD, value.nullLocal()).variable(LLOAD, other).op(LOR).keep(LSTORE)
+                ? code.variable(LLOAD, value.nullLocal())
+                        .variable(LLOAD, other)
+                        .op(LOR)
+                        .keep(LSTORE)
                 : other;
     }
 

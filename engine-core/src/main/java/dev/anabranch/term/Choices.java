@@ -1,9 +1,9 @@
 package dev.anabranch.term;
 
-import java.util.Arrays;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Vector;
 import dev.anabranch.vector.VectorBuffer;
+import java.util.Arrays;
 import java.util.List;
 
 /** The functions that compare operands and have rules of their own for NULL. */
@@ -31,7 +31,10 @@ final class Choices {
 
     static Term nullIf(List<Term> operands) {
         Type type = Terms.commonType(operands);
-        return new Term.Special(Term.Construct.NULL_IF, operands.stream().map(term -> Casts.cast(term, type)).toList(), type);
+        return new Term.Special(
+                Term.Construct.NULL_IF,
+                operands.stream().map(term -> Casts.cast(term, type)).toList(),
+                type);
     }
 
     static Term isDistinct(List<Term> operands) {

@@ -1,10 +1,11 @@
 package dev.anabranch.term;
 
+import dev.anabranch.type.Type;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.anabranch.type.Type;
+
 /**
  * A term with operands. What is true of the whole is worked out as it is built, so that nothing recurses, however
  * deep it is.

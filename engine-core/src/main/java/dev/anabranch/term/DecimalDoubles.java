@@ -1,10 +1,11 @@
 package dev.anabranch.term;
 
-import java.util.stream.DoubleStream;
 import java.math.BigDecimal;
-import java.util.stream.LongStream;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
+
 /**
  * Converts between doubles and decimal digits, with correct rounding.
  *
@@ -20,9 +21,11 @@ final class DecimalDoubles {
     }
 
     /** The powers of ten that a double holds exactly. */
-    static final double[] UNITS = DoubleStream.iterate(1, unit -> unit * 10).limit(23).toArray();
+    static final double[] UNITS =
+            DoubleStream.iterate(1, unit -> unit * 10).limit(23).toArray();
 
-    private static final long[] FIVES = LongStream.iterate(1, power -> power * 5).limit(UNITS.length).toArray();
+    private static final long[] FIVES =
+            LongStream.iterate(1, power -> power * 5).limit(UNITS.length).toArray();
     private static final int FRACTION_BITS = 52;
     private static final long LEADING_BIT = 1L << FRACTION_BITS;
 
@@ -47,7 +50,9 @@ final class DecimalDoubles {
             double guess = (double) digits / UNITS[scale];
             if (shift(guess, scale) > 0) {
                 long excess = excess(digits, scale, guess);
-                double better = 2 * Math.abs(excess) < FIVES[scale] ? guess : Math.nextAfter(guess, excess > 0 ? Double.MAX_VALUE : 0);
+                double better = 2 * Math.abs(excess) < FIVES[scale]
+                        ? guess
+                        : Math.nextAfter(guess, excess > 0 ? Double.MAX_VALUE : 0);
                 if (readsBackAs(digits, scale, better)) {
                     return Math.copySign(better, (double) unscaled);
                 }

@@ -7,7 +7,6 @@ import dev.anabranch.type.Ordering;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.util.stream.DoubleStream;
 
 /** Arithmetic on doubles, and their conversions, in the variants that {@link Routine} describes. */
 public final class DoubleMath {
@@ -87,7 +86,9 @@ public final class DoubleMath {
 
     private static double toDigits(double value, long digits, boolean rounds) {
         long places = Math.abs(digits);
-        double unit = places < DecimalDoubles.UNITS.length ? DecimalDoubles.UNITS[(int) places] : StrictMath.pow(10, (double) places);
+        double unit = places < DecimalDoubles.UNITS.length
+                ? DecimalDoubles.UNITS[(int) places]
+                : StrictMath.pow(10, (double) places);
         double scaled = Math.abs(digits < 0 ? value / unit : value * unit);
         double whole = Math.floor(scaled);
         whole += rounds && scaled - whole >= 0.5 ? 1 : 0;

@@ -1,12 +1,12 @@
 package dev.anabranch.term;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.VectorBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;

@@ -1,13 +1,7 @@
 package dev.anabranch.term;
 
 import dev.anabranch.type.Int128;
-import dev.anabranch.type.JavaValues;
 import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
 
 /** Casts to VARCHAR, as {@link Routine} describes them. */
 public final class TextFormats {

@@ -1,6 +1,5 @@
 package dev.anabranch.term;
 
-import java.util.List;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.type.Int128;
@@ -9,12 +8,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
+import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Casts from VARCHAR to numbers and BOOLEAN, as {@link Routine} describes them. White space around a value is ignored. */

@@ -1,11 +1,11 @@
 package dev.anabranch.term;
 
 import dev.anabranch.error.Limits;
-import dev.anabranch.vector.Storage;
-import dev.anabranch.vector.VectorBuffer;
 import dev.anabranch.expression.Operation;
 import dev.anabranch.type.Type;
+import dev.anabranch.vector.Storage;
 import dev.anabranch.vector.Vector;
+import dev.anabranch.vector.VectorBuffer;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,8 +1,9 @@
 package dev.anabranch.term;
 
-import java.util.stream.IntStream;
-import java.time.Year;
 import static dev.anabranch.type.JavaValues.MICROS_PER_DAY;
+
+import java.time.Year;
+import java.util.stream.IntStream;
 
 /** The calendar: the fields of a day or of a timestamp's microseconds, as {@link Routine} describes them. */
 public final class TimeFields {
@@ -64,7 +65,13 @@ public final class TimeFields {
         long isEarly = (month - 3) >>> 63;
         long years = year - isEarly + 400 * SPANS;
         long centuries = years / 100;
-        return ((DAYS_PER_4_YEARS * years) >> 2) - centuries + (centuries >> 2) + daysFromMarchTo(month - 3 + 12 * isEarly) + dayOfMonth - 1 - START_TO_EPOCH;
+        return ((DAYS_PER_4_YEARS * years) >> 2)
+                - centuries
+                + (centuries >> 2)
+                + daysFromMarchTo(month - 3 + 12 * isEarly)
+                + dayOfMonth
+                - 1
+                - START_TO_EPOCH;
     }
 
     static long daysIn(long year, long month) {

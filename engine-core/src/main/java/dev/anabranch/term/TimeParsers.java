@@ -71,7 +71,9 @@ public final class TimeParsers {
             return INVALID;
         }
         long nanos = length > 9 ? fraction * ExactMath.powerOfTen(MOST_DIGITS - (length - 9)) : 0;
-        return (60 * hour + minute) * TimeFields.MICROS_PER_MINUTE + second * ExactMath.powerOfTen(MICRO_DIGITS) + nanos / 1000;
+        return (60 * hour + minute) * TimeFields.MICROS_PER_MINUTE
+                + second * ExactMath.powerOfTen(MICRO_DIGITS)
+                + nanos / 1000;
     }
 
     /** The value of one to nine digits, or a negative number for anything else. */

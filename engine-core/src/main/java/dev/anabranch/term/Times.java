@@ -6,9 +6,6 @@ import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.DateField;
 import dev.anabranch.type.Int128;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.temporal.IsoFields;
 
 /**
  * Operations on dates and timestamps, as {@link Routine} describes them. A time is days, or microseconds if {@code
@@ -19,7 +16,6 @@ public final class Times {
 
     /** Far beyond any DATE. */
     private static final long MOST_MONTHS = 1L << 32;
-
 
     private Times() {}
 

@@ -31,7 +31,8 @@ final class Utf8 {
         int at = start;
         for (; at < end && at <= text.length - Long.BYTES; at += Long.BYTES) {
             long word = (long) WORDS.get(text, at);
-            count -= Long.bitCount((word & ~(word << 1) & HIGH_BITS) << (Byte.SIZE * Math.max(0, at + Long.BYTES - end)));
+            count -= Long.bitCount(
+                    (word & ~(word << 1) & HIGH_BITS) << (Byte.SIZE * Math.max(0, at + Long.BYTES - end)));
         }
         for (; at < end; at++) {
             count -= continues(text[at]) ? 1 : 0;

@@ -68,7 +68,11 @@ final class ValueSet {
             sketch(values, count, found);
             for (int row = 0; row < count; row++) {
                 int bit = (int) found[row];
-                found[row] = ((sketches[bit >>> 6] >>> bit) & 1) != 0 && !values.isNull(row) && slots[slotOf(values, row)] != 0 ? 1 : 0;
+                found[row] = ((sketches[bit >>> 6] >>> bit) & 1) != 0
+                                && !values.isNull(row)
+                                && slots[slotOf(values, row)] != 0
+                        ? 1
+                        : 0;
             }
         }
     }

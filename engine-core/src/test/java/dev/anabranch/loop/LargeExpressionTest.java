@@ -1,8 +1,5 @@
 package dev.anabranch.loop;
 
-import dev.anabranch.expression.Call;
-import dev.anabranch.expression.Operation;
-import java.util.Set;
 import static dev.anabranch.expression.Expressions.coalesce;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.expression.Expressions.decimal;
@@ -14,11 +11,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.Limits;
+import dev.anabranch.expression.Call;
 import dev.anabranch.expression.Cast;
 import dev.anabranch.expression.ColumnRef;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
 import dev.anabranch.expression.Literal;
+import dev.anabranch.expression.Operation;
 import dev.anabranch.term.Binder;
 import dev.anabranch.term.Routine;
 import dev.anabranch.term.Term;
@@ -34,6 +33,7 @@ import dev.anabranch.vector.Vector;
 import java.lang.ref.WeakReference;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
@@ -157,9 +157,14 @@ class LargeExpressionTest {
                     .orElseThrow();
             assertThat(valuesOf(deepest, 0).get(1)).as(name).isEqualTo(answer);
             assertThat(valuesOf(deepest, Long.MAX_VALUE).get(1)).as(name).isEqualTo(answer);
-            assertThat(deepest.replaceLeaves(leaf -> leaf)).hasSameHashCodeAs(deepest).isEqualTo(deepest);
+            assertThat(deepest.replaceLeaves(leaf -> leaf))
+                    .hasSameHashCodeAs(deepest)
+                    .isEqualTo(deepest);
             assertThat(deepest.toString()).contains("n");
-            assertRefused(ErrorCategory.LIMIT_EXCEEDED, guards ? "200 CASE" : "1000 levels in an expression", () -> wrap.apply(deepest));
+            assertRefused(
+                    ErrorCategory.LIMIT_EXCEEDED,
+                    guards ? "200 CASE" : "1000 levels in an expression",
+                    () -> wrap.apply(deepest));
         });
     }
 

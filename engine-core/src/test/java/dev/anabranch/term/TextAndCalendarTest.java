@@ -1,21 +1,22 @@
 package dev.anabranch.term;
 
-import java.time.temporal.IsoFields;
-import java.math.BigDecimal;
-import java.util.function.Consumer;
-import dev.anabranch.error.ErrorCategory;
-import java.util.stream.IntStream;
-import java.time.LocalDate;
-import java.util.stream.LongStream;
-import java.math.MathContext;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.anabranch.testing.Refusals;
-import java.math.RoundingMode;
-import java.util.SplittableRandom;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.testing.Refusals;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.time.temporal.IsoFields;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The conversions that are written out for speed, against the JDK's. */
 class TextAndCalendarTest {
@@ -51,7 +52,8 @@ class TextAndCalendarTest {
                     .findFirst()
                     .orElseThrow();
 
-            assertThat(new BigDecimal(printed(out -> TextFormats.printDouble(out, value)))).isEqualByComparingTo(fewest);
+            assertThat(new BigDecimal(printed(out -> TextFormats.printDouble(out, value))))
+                    .isEqualByComparingTo(fewest);
         }
     }
 
@@ -60,14 +62,17 @@ class TextAndCalendarTest {
         for (int i = 0; i < 50_000; i++) {
             BigDecimal number = i % 2 == 0
                     ? BigDecimal.valueOf(random.nextLong() >> random.nextInt(i % 4 == 0 ? 12 : 64), random.nextInt(25))
-                    : halfwayBetweenDoubles().round(new MathContext(18, i % 4 == 1 ? RoundingMode.UP : RoundingMode.DOWN));
+                    : halfwayBetweenDoubles()
+                            .round(new MathContext(18, i % 4 == 1 ? RoundingMode.UP : RoundingMode.DOWN));
             byte[] text = bytes(number.toPlainString());
             long unscaled = number.unscaledValue().longValueExact();
 
             assertThat(TextParsers.parseDouble(text, 0, text.length)).isEqualTo(Double.parseDouble(number.toString()));
             if (number.scale() >= 0 && number.abs().doubleValue() < 1e15) {
-                assertThat(DoubleMath.toDouble(unscaled, number.scale())).isEqualTo(Double.parseDouble(number.toString()));
-                assertThat(printed(out -> TextFormats.printExact(out, unscaled, number.scale()))).isEqualTo(number.toPlainString());
+                assertThat(DoubleMath.toDouble(unscaled, number.scale()))
+                        .isEqualTo(Double.parseDouble(number.toString()));
+                assertThat(printed(out -> TextFormats.printExact(out, unscaled, number.scale())))
+                        .isEqualTo(number.toPlainString());
                 assertThat(BigDecimal.valueOf(TextParsers.parseExactChecked(text, 0, text.length, 3), 3))
                         .isEqualTo(number.setScale(3, RoundingMode.HALF_UP));
             }
@@ -93,36 +98,63 @@ class TextAndCalendarTest {
     @Test
     void everyDayOfACycleAndFarOnesHaveTheCalendarsFieldsAndText() {
         LongStream far = LongStream.concat(
-                random.longs(5_000, Integer.MIN_VALUE, Integer.MAX_VALUE), LongStream.of(Integer.MIN_VALUE, Integer.MAX_VALUE));
-        LongStream.concat(LongStream.rangeClosed(-50_000, -50_000 + 146_097), far).forEach(day -> {
-            LocalDate date = LocalDate.ofEpochDay(day);
-            byte[] text = bytes(date.toString());
-            int[] fields = {
-                date.getDayOfYear(),
-                date.getDayOfWeek().getValue(),
-                date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR),
-                date.get(IsoFields.WEEK_BASED_YEAR)
-            };
+                random.longs(5_000, Integer.MIN_VALUE, Integer.MAX_VALUE),
+                LongStream.of(Integer.MIN_VALUE, Integer.MAX_VALUE));
+        LongStream.concat(LongStream.rangeClosed(-50_000, -50_000 + 146_097), far)
+                .forEach(day -> {
+                    LocalDate date = LocalDate.ofEpochDay(day);
+                    byte[] text = bytes(date.toString());
+                    int[] fields = {
+                        date.getDayOfYear(),
+                        date.getDayOfWeek().getValue(),
+                        date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR),
+                        date.get(IsoFields.WEEK_BASED_YEAR)
+                    };
 
-            assertThat(fields)
-                    .isEqualTo(new int[] {
+                    assertThat(fields).isEqualTo(new int[] {
                         (int) TimeFields.dayOfYear(day),
                         (int) TimeFields.isoDayOfWeek(day),
                         (int) TimeFields.isoWeek(day),
                         (int) TimeFields.isoYear(day)
                     });
-            assertThat(printed(out -> TextFormats.printDate(out, day))).isEqualTo(date.toString());
-            assertThat(TimeParsers.parseDate(text, 0, text.length)).isEqualTo(day);
-        });
+                    assertThat(printed(out -> TextFormats.printDate(out, day))).isEqualTo(date.toString());
+                    assertThat(TimeParsers.parseDate(text, 0, text.length)).isEqualTo(day);
+                });
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "", "-", "--", "1-1", "-1-1", "+-1-1", "1-1-", "1--1", "1-1-1-1", "1-001-1", "1-1-001", "1-0-1", "1-13-1",
-                "2023-02-29", "1-4-31", "1234567890-1-1", "1-1-1T", "1-1-1  10:00", "1-1-1 1:00", "1-1-1 10", "1-1-1 24:00",
-                "1-1-1 10:60", "1-1-1 10:00:", "1-1-1 10:00:0", "1-1-1 10:00:60", "1-1-1 10:00.5", "1-1-1 10:00:00,5",
-                "1-1-1 10:00:00.1234567890", "1-1-1 10:00:00Z", "1-1-é"
+                "",
+                "-",
+                "--",
+                "1-1",
+                "-1-1",
+                "+-1-1",
+                "1-1-",
+                "1--1",
+                "1-1-1-1",
+                "1-001-1",
+                "1-1-001",
+                "1-0-1",
+                "1-13-1",
+                "2023-02-29",
+                "1-4-31",
+                "1234567890-1-1",
+                "1-1-1T",
+                "1-1-1  10:00",
+                "1-1-1 1:00",
+                "1-1-1 10",
+                "1-1-1 24:00",
+                "1-1-1 10:60",
+                "1-1-1 10:00:",
+                "1-1-1 10:00:0",
+                "1-1-1 10:00:60",
+                "1-1-1 10:00.5",
+                "1-1-1 10:00:00,5",
+                "1-1-1 10:00:00.1234567890",
+                "1-1-1 10:00:00Z",
+                "1-1-é"
             })
     void textThatIsNoTimeIsRefused(String text) {
         Refusals.assertRefused(

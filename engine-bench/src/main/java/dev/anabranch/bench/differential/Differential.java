@@ -12,6 +12,7 @@ import dev.anabranch.bench.random.Hazards;
 import dev.anabranch.bench.random.RandomQuery;
 import dev.anabranch.bench.random.RandomSettings;
 import dev.anabranch.bench.random.RandomTable;
+import dev.anabranch.bench.sql.SqlDifferential;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.spill.SpillDevice;
 import dev.anabranch.vector.Row;
@@ -26,12 +27,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The {@code differential} command. Run number {@code i} has the seed {@code --seed} plus {@code i}, and neighbouring
- * seeds share their tables.
+ * seeds share their tables, which are {@code --only small} or {@code large}, or by default mostly small.
  */
 public final class Differential {
     private static final int DEFAULT_RUNS = 2_000;
     private static final int RUNS_PER_TABLES = 25;
     private static final int TABLES_PER_LARGE_TABLES = 8;
+    private static final int RUNS_PER_SQL_RUN = 10;
     private static final int MOST_REPORTS = 10;
 
     /** How a run ended. An overflow proves nothing, since SQL leaves open which rows an expression sees. */
@@ -59,13 +61,15 @@ public final class Differential {
     public boolean run() throws SQLException {
         int runs = options.runs(DEFAULT_RUNS);
         long end = options.seed() + runs;
+        List<Boolean> sizes = options.select(Map.of("small", () -> false, "large", () -> true));
         try (Engine engine = Engine.builder()
                 .workers(options.workers())
                 .spillDevices(hazards.watch(SpillDevice.filesIn(Path.of(System.getProperty("java.io.tmpdir")))))
                 .build()) {
             for (long seed = options.seed(); seed < end; ) {
                 long group = Math.floorDiv(seed, RUNS_PER_TABLES);
-                boolean large = Math.floorMod(group + 1, TABLES_PER_LARGE_TABLES) == 0;
+                boolean large =
+                        sizes.size() == 1 ? sizes.get(0) : Math.floorMod(group + 1, TABLES_PER_LARGE_TABLES) == 0;
                 List<RandomTable> tables = RandomTable.some(new Dice(~group), large);
                 try (DuckDb peer = new DuckDb(1)) {
                     for (; seed < Math.min(end, (group + 1) * RUNS_PER_TABLES); seed++) {
@@ -76,11 +80,13 @@ public final class Differential {
                     System.err.println("runs=" + (seed - options.seed()) + " wrong=" + count(Outcome.WRONG));
                 }
             }
+            int sqlRuns = sizes.contains(false) ? (runs + RUNS_PER_SQL_RUN - 1) / RUNS_PER_SQL_RUN : 0;
+            int wrongSql = new SqlDifferential(checks).run(options.seed(), sqlRuns, options.workers(), out);
             boolean right = checks.report(engine, out);
             out.println(count(Outcome.ROWS) + " runs compared rows, " + count(Outcome.NO_ROWS) + " had none, "
                     + count(Outcome.OVERFLOW) + " met an overflow, and " + count(Outcome.STOPPED)
                     + " stopped for an injected fault or a memory limit below the floor; " + spilled + " spilled");
-            out.println("runs=" + runs + " wrong=" + count(Outcome.WRONG));
+            out.println("runs=" + runs + " wrong=" + (count(Outcome.WRONG) + wrongSql));
             return right;
         }
     }
@@ -108,13 +114,13 @@ public final class Differential {
             return (hazards.hasStruck()
                             ? Optional.of("an injected fault never reached the reader")
                             : Answers.difference(workload, ours, peer.answer(workload)))
-                    .map(difference -> wrong(seed, difference + context))
+                    .map(difference -> wrong(seed, large, difference + context))
                     .orElse(ours.isEmpty() ? Outcome.NO_ROWS : Outcome.ROWS);
         } catch (SQLException | RuntimeException | AssertionError e) {
             if (hazards.explains(e) || settings.explain(e)) {
                 return Outcome.STOPPED;
             }
-            return isOverflow(e) ? Outcome.OVERFLOW : wrong(seed, Hazards.traceOf(e) + context);
+            return isOverflow(e) ? Outcome.OVERFLOW : wrong(seed, large, Hazards.traceOf(e) + context);
         }
     }
 
@@ -150,9 +156,9 @@ public final class Differential {
         }
     }
 
-    private Outcome wrong(long seed, String report) {
+    private Outcome wrong(long seed, boolean large, String report) {
         if (count(Outcome.WRONG) < MOST_REPORTS) {
-            checks.wrongAnswer("--runs 1 --seed " + seed, report);
+            checks.wrongAnswer("--runs 1 --seed " + seed + " --only " + (large ? "large" : "small"), report);
         }
         return Outcome.WRONG;
     }

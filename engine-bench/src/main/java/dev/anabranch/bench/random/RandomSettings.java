@@ -42,7 +42,7 @@ public record RandomSettings(QueryOptions options, long floor, boolean isBelowFl
         return new RandomSettings(
                 options.withMemoryLimit(limit).withBatchRows(Math.min(batchRows, MOST_BATCH_ROWS_UNDER_A_LIMIT)),
                 floor,
-                limit < 16 * floor);
+                limit < floor);
     }
 
     /**
