@@ -8,6 +8,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Tests rows of a batch against stored rows whose first columns are the same keys. NULL matches NULL. For one thread. */
 public final class KeyMatcher {
@@ -20,10 +21,10 @@ public final class KeyMatcher {
     private long[] differences = Scratch.NO_LONGS;
 
     /**
-     * Compares row {@code rows[i]} of the keys with the stored row {@code addresses[i]}, for {@code count} pairs. The
+     * Compares row {@code rows[i]}, or {@code i}, of the keys with the stored row {@code addresses[i]}, for {@code count} pairs. The
      * result, valid until the next call, is zero at {@code i} where they match.
      */
-    public long[] differences(Batch keys, int[] rows, RowStore store, int[] addresses, int count) {
+    public long[] differences(Batch keys, int @Nullable [] rows, RowStore store, int[] addresses, int count) {
         differences = Scratch.atLeast(differences, count);
         Arrays.fill(differences, 0, count, 0);
         RowLayout layout = store.layout();
@@ -33,7 +34,7 @@ public final class KeyMatcher {
                 compareBytes(key, rows, store, addresses, count, column);
             } else if (!layout.type(column).isOneInteger() || !key.type().isOneInteger() || key.mayHaveNulls()) {
                 for (int i = 0; i < count; i++) {
-                    differences[i] |= matches(key, rows[i], store, addresses[i], column) ? 0 : 1;
+                    differences[i] |= matches(key, rows == null ? i : rows[i], store, addresses[i], column) ? 0 : 1;
                 }
             } else {
                 words = Scratch.atLeast(words, count);
@@ -48,17 +49,20 @@ public final class KeyMatcher {
     }
 
     /** Fetches all stored references first, and then never branches on stored bytes, so that cache misses overlap. */
-    private void compareBytes(Vector key, int[] rows, RowStore store, int[] addresses, int count, int column) {
+    private void compareBytes(
+            Vector key, int @Nullable [] rows, RowStore store, int[] addresses, int count, int column) {
         words = Scratch.atLeast(words, count);
         store.readWords(addresses, 0, count, store.layout().word(column), words, 0);
         byte[] bytes = key.bytes();
         int[] offsets = key.storage().offsets();
+        boolean isNullable = store.layout().isNullable(column);
         for (int i = 0; i < count; i++) {
             long reference = words[i];
-            int position = key.position(rows[i]);
+            int position = key.position(rows == null ? i : rows[i]);
             int start = offsets[position];
             int length = offsets[position + 1] - start;
-            differences[i] |= length != TextPages.length(reference) || store.isNull(addresses[i], column)
+            differences[i] |= length != TextPages.length(reference)
+                            || (isNullable && store.isNull(addresses[i], column))
                     ? 1
                     : difference(
                             bytes, start, store.textPage(addresses[i], reference), TextPages.start(reference), length);
@@ -70,11 +74,19 @@ public final class KeyMatcher {
             return Ordering.rank(a, aStart, aStart + length) ^ Ordering.rank(b, bStart, bStart + length);
         }
         int last = length - Long.BYTES;
-        long difference = (long) WORDS.get(a, aStart + last) ^ (long) WORDS.get(b, bStart + last);
-        for (int at = 0; at < last; at += Long.BYTES) {
-            difference |= (long) WORDS.get(a, aStart + at) ^ (long) WORDS.get(b, bStart + at);
+        // Most keys need no loop: words may overlap.
+        long difference = differenceAt(a, aStart, b, bStart, 0)
+                | differenceAt(a, aStart, b, bStart, Math.min(Long.BYTES, last))
+                | differenceAt(a, aStart, b, bStart, Math.min(2 * Long.BYTES, last))
+                | differenceAt(a, aStart, b, bStart, last);
+        for (int at = 3 * Long.BYTES; at < last; at += Long.BYTES) {
+            difference |= differenceAt(a, aStart, b, bStart, at);
         }
         return difference;
+    }
+
+    private static long differenceAt(byte[] a, int aStart, byte[] b, int bStart, int at) {
+        return (long) WORDS.get(a, aStart + at) ^ (long) WORDS.get(b, bStart + at);
     }
 
     /** Fetching in a loop of its own lets more cache misses overlap. */

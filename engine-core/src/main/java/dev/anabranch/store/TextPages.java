@@ -2,8 +2,7 @@ package dev.anabranch.store;
 
 import dev.anabranch.error.Limits;
 import dev.anabranch.memory.MemoryAccount;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 
 /** The byte strings of a store. Each is known by a word that packs its page, start and length; 0 is the empty one. */
 final class TextPages {
@@ -17,7 +16,8 @@ final class TextPages {
     private static final int MAX_SHARED_LENGTH = MemoryAccount.PAGE_BYTES / 8;
 
     private final MemoryAccount memory;
-    private final List<byte[]> pages = new ArrayList<>();
+    private byte[][] pages = {};
+    private int pageCount;
     private byte[] open = EMPTY;
     private int openIndex;
     private int openUsed;
@@ -36,7 +36,7 @@ final class TextPages {
     }
 
     byte[] page(long reference) {
-        return reference == 0 ? EMPTY : pages.get((int) (reference >>> (LENGTH_BITS + START_BITS)));
+        return reference == 0 ? EMPTY : pages[(int) (reference >>> (LENGTH_BITS + START_BITS))];
     }
 
     long bytes() {
@@ -50,12 +50,12 @@ final class TextPages {
         } else if (length > MAX_SHARED_LENGTH) {
             Limits.VALUE_BYTES.check(length);
             System.arraycopy(source, start, addPage(length), 0, length);
-            return reference(pages.size() - 1, 0, length);
+            return reference(pageCount - 1, 0, length);
         }
         if (open.length - openUsed < length) {
             open = addPage(
                     Math.max(length, Math.min(MemoryAccount.PAGE_BYTES, Math.max(FIRST_PAGE_BYTES, 2 * open.length))));
-            openIndex = pages.size() - 1;
+            openIndex = pageCount - 1;
             openUsed = 0;
         }
         System.arraycopy(source, start, open, openUsed, length);
@@ -68,16 +68,22 @@ final class TextPages {
     }
 
     private byte[] addPage(int length) {
-        RowStore.requireRoom(pages.size() < MAX_PAGES);
+        RowStore.requireRoom(pageCount < MAX_PAGES);
         byte[] page = memory.takeBytes(length);
-        pages.add(page);
+        if (pageCount == pages.length) {
+            pages = Arrays.copyOf(pages, Math.max(4, 2 * pageCount));
+        }
+        pages[pageCount++] = page;
         bytes += length;
         return page;
     }
 
     void clear() {
-        pages.forEach(memory::giveBack);
-        pages.clear();
+        for (int i = 0; i < pageCount; i++) {
+            memory.giveBack(pages[i]);
+        }
+        pages = new byte[0][];
+        pageCount = 0;
         open = EMPTY;
         openUsed = 0;
         bytes = 0;

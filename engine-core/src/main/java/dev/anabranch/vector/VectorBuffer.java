@@ -187,6 +187,8 @@ public final class VectorBuffer {
             source.readLongs(rows, from, count, words, at);
         } else if (type.isBytes() && rows == null && source.isFlat()) {
             appendByteRun(source, from, count);
+        } else if (type.isBytes()) {
+            gatherBytes(source, rows, from, count);
         } else {
             for (int i = 0; i < count; i++) {
                 append(source, rows == null ? from + i : rows[from + i]);
@@ -198,6 +200,25 @@ public final class VectorBuffer {
             for (int i = 0; i < count; i++) {
                 flags[at + i] = source.isNull(rows == null ? from + i : rows[from + i]);
             }
+        }
+    }
+
+    /** Adds up the lengths first, so that the array grows once and copying checks nothing else. */
+    private void gatherBytes(Vector source, int @Nullable [] rows, int from, int count) {
+        int[] sourceOffsets = source.storage().offsets();
+        int first = extend(count);
+        int[] ends = offsets;
+        long total = ends[first];
+        for (int i = 0; i < count; i++) {
+            int position = source.position(rows == null ? from + i : rows[from + i]);
+            total += sourceOffsets[position + 1] - sourceOffsets[position];
+            ends[first + i + 1] = (int) total;
+        }
+        byte[] target = bytes(total);
+        byte[] text = source.bytes();
+        for (int i = 0; i < count; i++) {
+            int start = sourceOffsets[source.position(rows == null ? from + i : rows[from + i])];
+            System.arraycopy(text, start, target, ends[first + i], ends[first + i + 1] - ends[first + i]);
         }
     }
 

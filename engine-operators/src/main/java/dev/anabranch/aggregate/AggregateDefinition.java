@@ -10,6 +10,7 @@ import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
+import dev.anabranch.operator.Step;
 import dev.anabranch.term.Term;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
@@ -98,36 +99,37 @@ public record AggregateDefinition(List<String> keys, List<Aggregate> aggregates,
     @Override
     public OperatorFactory start(OperatorContext context) {
         GroupStates states = states(context.inputSchema(0));
-        SharedPartitions shared = new SharedPartitions(context, states.layout());
+        Backlog backlog = new Backlog(context);
         return new OperatorFactory() {
             @Override
             public Operator openSink(int input, LaneContext lane) {
-                return new AggregateSink(context, lane, states, shared, standingGroups);
+                return new AggregateSink(context, lane, states, backlog.first, standingGroups);
             }
 
             @Override
             public int usefulLanes() {
-                return shared.bundleCount();
+                return Math.min(backlog.bundleCount(), backlog.sizes.affordableLanes());
             }
 
             @Override
             public Operator open(LaneContext lane) {
-                return new AggregateOutput(context, lane, states, shared);
+                int lanes = Math.min(lane.laneCount(), backlog.sizes.affordableLanes());
+                return lane.lane() < lanes ? new AggregateOutput(context, lanes, states, backlog) : () -> Step.DONE;
             }
 
             @Override
             public long spillableBytes() {
-                return shared.spillableBytes();
+                return backlog.shelf.spillableBytes();
             }
 
             @Override
             public void spill() {
-                shared.spill();
+                backlog.shelf.spill();
             }
 
             @Override
             public void close() {
-                shared.close();
+                backlog.shelf.close();
             }
         };
     }

@@ -1,107 +1,169 @@
 package dev.anabranch.aggregate;
 
-import dev.anabranch.operator.LaneContext;
+import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.Step;
-import dev.anabranch.spill.Spiller;
-import dev.anabranch.store.RowQueue;
+import dev.anabranch.spill.PageShelf;
+import dev.anabranch.spill.RowCodec;
 import dev.anabranch.store.RowReader;
 import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.BatchBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One output lane of an aggregate. It claims bundles of partial groups, merges each, and emits its results. */
+/**
+ * One output lane of an aggregate. It claims bundles, merges each, and emits its results. If a bundle has more groups
+ * than a table may, those in the table are finished and the others' rows are partitioned again. So each round finishes
+ * some groups, whatever their hashes.
+ */
 final class AggregateOutput implements Operator {
-    private static final long TABLE_BYTES = 16 << 20;
-
-    private final SharedPartitions shared;
+    private final GroupStates states;
+    private final Backlog backlog;
     private final Reducer reducer;
     private final RowReader reader;
-    private final Spiller spiller;
+    private final RowCodec codec = new RowCodec();
+    private final Map<RowKind, BatchBuffer> buffers = new EnumMap<>(RowKind.class);
     private final GroupResults results;
-    private SharedPartitions.@Nullable Bundle bundle;
-    private @Nullable Batch rest;
-    private boolean isEmitting;
+
+    // The bundle being merged or emitted.
+    private int level;
+    private Deque<Partitions.Piece> pieces = new ArrayDeque<>(0);
+    private @Nullable Partitions finer;
+    private boolean isMerging;
+    private boolean isFull;
+
+    /** Whether some of the table's groups may have rows in the finer partitions too, so that it must follow them. */
+    private boolean hasFlushed;
+
     private int emitPosition;
 
-    AggregateOutput(OperatorContext context, LaneContext lane, GroupStates states, SharedPartitions shared) {
-        this.shared = shared;
-        reducer = new Reducer(context, lane.laneCount(), states, states.ofGroups(), TABLE_BYTES);
+    // The rows being merged.
+    private RowKind kind = RowKind.GROUPS;
+    private Batch rows = Batch.of(0);
+    private int nextRow;
+
+    AggregateOutput(OperatorContext context, int laneCount, GroupStates states, Backlog backlog) {
+        this.states = states;
+        this.backlog = backlog;
+        reducer = new Reducer(context, laneCount, states, this::finer);
         reader = new RowReader(states.layout(), context.batchRows());
-        spiller = context.spill().newSpiller();
         results = new GroupResults(states, context.fuseAfterRows());
+    }
+
+    /** Enough partitions for what is left of the bundle to fit tables, even if every row is a group. */
+    private Partitions finer() {
+        if (finer == null) {
+            long bytes = pieces.stream()
+                    .mapToLong(piece -> piece.page().plainBytes())
+                    .sum();
+            finer = backlog.newPartitions(level + 1, 8 * bytes / reducer.maxTableBytes());
+        }
+        return finer;
     }
 
     @Override
     public Step step() {
-        if (isEmitting) {
-            return emit();
-        } else if (bundle != null) {
-            merge(bundle);
+        if (isMerging) {
+            merge();
             return Step.YIELD;
         }
-        bundle = shared.claim();
+        Batch groups = reader.readFrom(reducer.groups(), emitPosition);
+        if (groups != null) {
+            emitPosition = reader.positionAfter();
+            return Step.emit(results.of(groups));
+        }
+        reducer.clearTable();
+        Backlog.Bundle bundle = backlog.claim();
         if (bundle == null) {
             return Step.DONE;
         }
-        reducer.setLevel(bundle.level());
+        level = bundle.level();
+        pieces = bundle.pieces();
+        reducer.setLevel(level);
+        isMerging = true;
+        isFull = false;
+        hasFlushed = false;
         return Step.YIELD;
     }
 
-    private void merge(SharedPartitions.Bundle claimed) {
-        RowQueue part = claimed.parts().peek();
-        if (reducer.isFlushing()) {
-            reducer.flush();
-        } else if (part != null && reducer.isFull() && reducer.isWorthFlushing()) {
-            reducer.flush();
-        } else if (part != null) {
-            Batch groups = rest != null ? rest : part.poll(reader, spiller);
-            if (groups == null) {
-                claimed.parts().remove();
+    private void merge() {
+        if (reducer.isFlushing() || reducer.isOversized()) {
+            flush();
+        } else if (nextRow < rows.rowCount() || readPieces()) {
+            Batch some = rows.slice(nextRow, reducer.rowsAtOnce(rows, nextRow));
+            nextRow += some.rowCount();
+            if (isFull) {
+                reducer.addKnown(kind, some, true);
             } else {
-                int count = reducer.rowsAtOnce(groups);
-                rest = count == groups.rowCount() ? null : groups.slice(count, groups.rowCount() - count);
-                reducer.add(groups.slice(0, count), true);
+                reducer.add(kind, some);
+                isFull = reducer.isFull(Long.MAX_VALUE);
             }
-        } else if (!reducer.hasPartitions()) {
-            bundle = null;
-            isEmitting = true;
-        } else if (reducer.groups().rowCount() > 0) {
-            reducer.flush();
+        } else if (hasFlushed && reducer.groups().rowCount() > 0) {
+            flush();
         } else {
-            shared.addFiner(claimed.level() + 1, reducer.takePartitions().values());
-            bundle = null;
-        }
-    }
-
-    private Step emit() {
-        Batch groups = reader.readFrom(reducer.groups(), emitPosition);
-        if (groups == null) {
-            reducer.clearTable();
-            isEmitting = false;
+            reducer.drain();
+            if (finer != null) {
+                backlog.add(finer);
+                finer = null;
+            }
+            isMerging = false;
             emitPosition = 0;
-            return Step.YIELD;
         }
-        emitPosition = reader.positionAfter();
-        return Step.emit(results.of(groups));
     }
 
-    /** The table being merged or emitted is not spilled: it is bounded by this lane's share of the memory limit. */
+    /** Reads a page, or several small ones of one kind, and returns false if none is left. */
+    private boolean readPieces() {
+        if (pieces.isEmpty()) {
+            return false;
+        }
+        kind = pieces.getFirst().kind();
+        BatchBuffer buffer = buffers.computeIfAbsent(kind, unused -> new BatchBuffer(states.schemaOf(kind)));
+        buffer.clear();
+        long bytes = 0;
+        while (bytes < MemoryAccount.PAGE_BYTES / 2
+                && !pieces.isEmpty()
+                && pieces.getFirst().kind() == kind) {
+            PageShelf.Page page = pieces.removeFirst().page();
+            page.read(codec, 0, buffer);
+            bytes += page.plainBytes();
+            page.free();
+        }
+        rows = buffer.batch();
+        nextRow = 0;
+        return true;
+    }
+
+    private void flush() {
+        hasFlushed = true;
+        isFull = false;
+        reducer.flush();
+    }
+
+    /** A table within its bound is not spilled, since the lane could then never finish a group. */
     @Override
     public long spillableBytes() {
-        return reducer.partitionBytes();
+        return (reducer.isOversized() ? reducer.tableBytes() : 0) + reducer.stagingBytes();
     }
 
     @Override
     public void spill() {
-        reducer.spill(false);
+        if (!reducer.isOversized()) {
+            reducer.spillStaging();
+            return;
+        } else if (!isMerging) {
+            isMerging = true;
+            reducer.startFlushAt(emitPosition);
+        }
+        flush();
     }
 
     @Override
     public void close() {
         reducer.close();
-        if (bundle != null) {
-            bundle.parts().forEach(RowQueue::dropMemory);
-        }
+        pieces.forEach(piece -> piece.page().free());
     }
 }

@@ -17,12 +17,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds groups by array index, in front of a table, when every key has few possible values: dictionary codes or narrow
- * integers. The keys are the digits of the index. It only remembers what the table said, so it can be dropped whenever
+ * Finds groups by array index, in front of a table, when every key has few possible values: dictionary codes or integers
+ * from a small range. The keys are the digits of the index. It only remembers what the table said, so it can be dropped whenever
  * the forms change. For one thread.
  */
 final class GroupCache {
-    private static final int MAX_ENTRIES = 1 << 16;
+    private static final int MAX_ENTRIES = 1 << 20;
+
+    private static final int FEW_GROUPS = 256;
 
     /** Filling the array pays once there has been a row for this many entries. */
     private static final int ENTRIES_PER_ROW = 4;
@@ -31,7 +33,10 @@ final class GroupCache {
     private record Digit(@Nullable Dictionary dictionary, long min, int count) {}
 
     private final GroupTable table;
+    private final Sizes sizes;
+    private final int laneCount;
     private final long fuseAfterRows;
+    private final KeyRange[] ranges;
     private final Selector selector = new Selector();
     private List<Digit> digits = List.of();
     private long rowsSeen;
@@ -43,14 +48,29 @@ final class GroupCache {
     private int[] addresses = Scratch.NO_INTS;
     private int[] missed = Scratch.NO_INTS;
 
-    GroupCache(GroupTable table, long fuseAfterRows) {
+    GroupCache(GroupTable table, int keyCount, Sizes sizes, int laneCount, long fuseAfterRows) {
         this.table = table;
+        this.sizes = sizes;
+        this.laneCount = laneCount;
         this.fuseAfterRows = fuseAfterRows;
+        ranges = new KeyRange[keyCount];
+        Arrays.setAll(ranges, unused -> new KeyRange(MAX_ENTRIES));
+    }
+
+    /** Whether it is finding the groups, so that the table's slots need not be in the cache. */
+    boolean isActive() {
+        return lookup != null;
+    }
+
+    long bytes() {
+        return (long) Integer.BYTES * groups.length;
     }
 
     /** The address of each row's group, valid until the next call. */
     int[] findOrAdd(Batch keys) {
-        Lookup byIndex = prepare(keys);
+        // Many keys in runs are sorted ones, which will not come again.
+        Lookup byIndex =
+                lookup == null && table.seesRuns() && table.store().rowCount() > FEW_GROUPS ? null : prepare(keys);
         if (byIndex == null) {
             return table.findOrAdd(keys);
         }
@@ -86,8 +106,9 @@ final class GroupCache {
         List<Digit> current = new ArrayList<>();
         long entries = 1;
         for (int i = 0; i < keys.columnCount(); i++) {
-            Digit digit = digitOf(keys.column(i));
+            Digit digit = digitOf(keys, i);
             if (digit == null || entries * digit.count > MAX_ENTRIES) {
+                forget();
                 return null;
             }
             entries *= digit.count;
@@ -97,7 +118,8 @@ final class GroupCache {
             digits = current;
             forget();
         }
-        if (lookup == null && !digits.isEmpty() && rowsSeen * ENTRIES_PER_ROW > entries) {
+        if (lookup == null && !digits.isEmpty() && rowsSeen * ENTRIES_PER_ROW > entries && affords(entries)) {
+            sizes.memory().reserve(Integer.BYTES * entries);
             groups = new int[(int) entries];
             Arrays.setAll(groups, index -> ~index);
             lookup = new Lookup(index(), fuseAfterRows);
@@ -106,14 +128,24 @@ final class GroupCache {
         return lookup;
     }
 
-    private static @Nullable Digit digitOf(Vector key) {
+    private boolean affords(long entries) {
+        return 2 * Integer.BYTES * entries <= sizes.tableBytes(laneCount);
+    }
+
+    private @Nullable Digit digitOf(Batch keys, int column) {
+        Vector key = keys.column(column);
         Dictionary dictionary = key.dictionary();
+        Form form = key.storage().form();
         if (dictionary != null) {
             return new Digit(dictionary, 0, dictionary.size());
+        } else if (key.mayHaveNulls() || !key.type().isOneInteger()) {
+            return null;
+        } else if (form == Form.INT8 && keys.columnCount() <= 2) {
+            // Few enough values that there is no need to look at them.
+            return new Digit(null, Byte.MIN_VALUE, 1 << Byte.SIZE);
         }
-        Form form = key.storage().form();
-        boolean narrow = (form == Form.INT8 || form == Form.INT16) && !key.mayHaveNulls();
-        return narrow ? new Digit(null, -(1L << (form.bits() - 1)), 1 << form.bits()) : null;
+        KeyRange range = ranges[column];
+        return range.cover(key, keys.rowCount()) ? new Digit(null, range.min(), range.count()) : null;
     }
 
     /** The sum of each digit times its weight, plus what makes the smallest index zero. */
@@ -140,5 +172,9 @@ final class GroupCache {
     void forget() {
         lookup = null;
         rowsSeen = 0;
+        if (groups.length > 0) {
+            sizes.memory().release(bytes());
+            groups = Scratch.NO_INTS;
+        }
     }
 }

@@ -26,11 +26,11 @@ final class GroupFolder {
         return batch.project(folding.keyColumns());
     }
 
-    void fold(Batch batch, int[] addresses, RowStore groups) {
+    /** Returns the bytes of text that took the place of other text, which stays in the store. */
+    long fold(Batch batch, int[] addresses, RowStore groups) {
         update.apply(batch, addresses, groups);
-        if (!folding.extremes().isEmpty()) {
-            foldExtremes(extremeValues.apply(batch), addresses, groups);
-        }
+        long replacedBytes =
+                folding.extremes().isEmpty() ? 0 : foldExtremes(extremeValues.apply(batch), addresses, groups);
         if (folding.merges()) {
             folding.functions().forEach(function -> function.merge(batch, addresses, groups));
         } else if (!folding.functions().isEmpty()) {
@@ -39,9 +39,11 @@ final class GroupFolder {
                 folding.functions().get(i).add(values.column(i), batch.rowCount(), addresses, groups);
             }
         }
+        return replacedBytes;
     }
 
-    private void foldExtremes(Batch values, int[] addresses, RowStore store) {
+    private long foldExtremes(Batch values, int[] addresses, RowStore store) {
+        long replacedBytes = 0;
         for (int i = 0; i < values.columnCount(); i++) {
             Vector value = values.column(i);
             int column = folding.extremes().get(i).column();
@@ -50,9 +52,13 @@ final class GroupFolder {
                 int group = addresses[row];
                 if (!value.isNull(row)
                         && (store.isNull(group, column) || sign * store.compare(group, column, value, row) > 0)) {
+                    if (value.type().isBytes() && !store.isNull(group, column)) {
+                        replacedBytes += value.end(row) - value.start(row);
+                    }
                     store.set(group, column, value, row);
                 }
             }
         }
+        return replacedBytes;
     }
 }

@@ -2,28 +2,33 @@ package dev.anabranch.aggregate;
 
 import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
-import dev.anabranch.expression.Operation;
+import dev.anabranch.expression.Expressions;
 import dev.anabranch.function.Aggregate;
 import dev.anabranch.function.AggregateFunction;
 import dev.anabranch.loop.Accumulation;
 import dev.anabranch.store.RowLayout;
 import dev.anabranch.store.RowStore;
 import dev.anabranch.term.Accumulator;
-import dev.anabranch.term.Arithmetic;
 import dev.anabranch.term.Binder;
 import dev.anabranch.term.Casts;
 import dev.anabranch.term.Routine;
+import dev.anabranch.term.Sums;
 import dev.anabranch.term.Term;
 import dev.anabranch.term.Terms;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a group's row holds, and how it is filled from input rows, merged with another and turned into results. The row
@@ -34,7 +39,7 @@ final class GroupStates {
     /** A minimum or maximum of values that do not fit a word, kept in a column that starts as NULL. */
     record Extreme(int column, Term value, boolean isMax) {}
 
-    /** How one kind of batch is folded into groups: input rows, or partial groups if it {@code merges}. */
+    /** How one kind of batch is folded into groups. It {@code merges} if the rows are partial groups. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Folding(
             int[] keyColumns,
@@ -95,20 +100,8 @@ final class GroupStates {
         checkArgument(aggregate, type);
         return switch (aggregate.kind()) {
             case COUNT -> count(value);
-            case SUM ->
-                orNull(
-                        value,
-                        type.isDouble()
-                                ? sum(value)
-                                : Casts.fit(
-                                        sum(value), type.isInteger() ? Type.BIGINT : Casts.unbounded(type.scale())));
-            case AVG ->
-                orNull(
-                        value,
-                        Arithmetic.of(
-                                Operation.DIVIDE,
-                                type.isInteger() ? Casts.cast(sum(value), Type.DOUBLE) : sum(value),
-                                count(value)));
+            case SUM -> orNull(value, Sums.sum(type, sumWords(value)));
+            case AVG -> orNull(value, Sums.average(type, sumWords(value), count(value)));
             // Taking the least value as any value gives the same answer in any number of lanes.
             case MIN, BOOL_AND, ANY_VALUE -> extreme(Accumulator.MIN, value);
             case MAX, BOOL_OR -> extreme(Accumulator.MAX, value);
@@ -158,19 +151,9 @@ final class GroupStates {
                 : rowCount();
     }
 
-    private Term sum(Term value) {
-        if (value.type().isDouble()) {
-            return column(state(Accumulator.SUM_DOUBLE, value));
-        }
-        int first = state(Accumulator.SUM, value);
-        boolean wide = value.type().isWide();
-        return Terms.apply(
-                Routine.TOTAL,
-                Casts.unbounded(value.type().scale()),
-                column(first),
-                column(first + 1),
-                wide ? column(first + 2) : Terms.bigint(0),
-                wide ? column(first + 3) : Terms.bigint(0));
+    private IntFunction<Term> sumWords(Term value) {
+        int first = state(value.type().isDouble() ? Accumulator.SUM_DOUBLE : Accumulator.SUM, value);
+        return word -> column(first + word);
     }
 
     private Term extreme(Accumulator accumulator, Term value) {
@@ -211,7 +194,7 @@ final class GroupStates {
     }
 
     private static int wordsOf(State state) {
-        return state.accumulator != Accumulator.SUM ? 1 : state.value.type().isWide() ? 4 : 2;
+        return state.accumulator == Accumulator.SUM ? Sums.wordsFor(state.value.type()) : 1;
     }
 
     private int addColumn(Type type, boolean nullable) {
@@ -224,15 +207,57 @@ final class GroupStates {
                 index, columns.get(index).type(), columns.get(index).isNullable());
     }
 
-    /** How input rows are folded. */
-    Folding ofInput() {
-        Folding folding = new Folding(input.indexesOf(keys), new ArrayList<>(), new ArrayList<>(), functions, false);
-        firstColumns.forEach((state, column) -> fold(folding, state, state.accumulator, column, state.value));
+    Folding folding(RowKind kind) {
+        return switch (kind) {
+            case INPUT -> ofRows(input.indexesOf(keys), UnaryOperator.identity());
+            case VALUES -> {
+                List<Term> values = values();
+                yield ofRows(
+                        IntStream.range(0, keys.size()).toArray(),
+                        value -> value.isConstant()
+                                ? value
+                                : new Term.Input(values.indexOf(value), value.type(), value.isNullable()));
+            }
+            case GROUPS -> ofGroups();
+        };
+    }
+
+    /** The terms, over input rows, that make their {@link RowKind#VALUES}. */
+    List<Term> values() {
+        List<Term> values = new ArrayList<>();
+        keys.forEach(key -> values.add(Binder.bind(Expressions.col(key), input)));
+        Set<Term> known = new HashSet<>(values);
+        Stream.concat(
+                        firstColumns.keySet().stream().map(State::value),
+                        functions.stream().map(FunctionState::value))
+                .filter(value -> !value.isConstant() && known.add(value))
+                .forEach(values::add);
+        return values;
+    }
+
+    /** The columns of the rows that are kept in partitions. */
+    Schema schemaOf(RowKind kind) {
+        if (kind == RowKind.GROUPS) {
+            return layout.schema();
+        }
+        List<Column> values = new ArrayList<>();
+        values().forEach(value -> values.add(new Column("column " + values.size(), value.type(), value.isNullable())));
+        return Schema.of(values);
+    }
+
+    private Folding ofRows(int[] keyColumns, UnaryOperator<Term> locate) {
+        List<FunctionState> located = functions.stream()
+                .map(each -> new FunctionState(
+                        each.function(), locate.apply(each.value()), each.firstColumn(), each.words()))
+                .toList();
+        Folding folding = new Folding(keyColumns, new ArrayList<>(), new ArrayList<>(), located, false);
+        firstColumns.forEach(
+                (state, column) -> fold(folding, state, state.accumulator, column, locate.apply(state.value)));
         return folding;
     }
 
     /** How partial groups are folded: counts and carries add up, and every other state takes its like as a value. */
-    Folding ofGroups() {
+    private Folding ofGroups() {
         Folding folding = new Folding(
                 IntStream.range(0, keys.size()).toArray(), new ArrayList<>(), new ArrayList<>(), functions, true);
         firstColumns.forEach((state, first) -> {

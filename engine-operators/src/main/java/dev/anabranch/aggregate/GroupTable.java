@@ -3,6 +3,7 @@ package dev.anabranch.aggregate;
 import dev.anabranch.key.KeyHasher;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.store.KeyMatcher;
+import dev.anabranch.store.RowReader;
 import dev.anabranch.store.RowStore;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
@@ -23,18 +24,27 @@ final class GroupTable {
     /** After a batch whose keys did not come in runs, this many rows pass before runs are looked for again. */
     private static final int ROWS_BETWEEN_RUN_CHECKS = 1 << 17;
 
+    /**
+     * The rows of a batch whose groups are in the table, with the groups' addresses; and the other rows, with their hashes.
+     */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record Found(int count, int[] rows, int[] addresses, int[] missingRows, long[] missingHashes) {}
+
     private final GroupStates states;
     private final MemoryAccount memory;
-    private final RowStore store;
     private final KeyHasher hasher;
-    private final long seed;
     private final KeyMatcher matcher = new KeyMatcher();
     private final KeyRuns runs = new KeyRuns();
+    private RowStore store;
+    private long seed;
+    private long replacedTextBytes;
     private int rowsUntilRunCheck;
     private long repeats;
+    private boolean seesRuns;
     private long[] slots = Scratch.NO_LONGS;
     private long expectedGroups;
-    private int[] allRows = Scratch.NO_INTS;
+    private boolean isMostlyKnown;
+    private long[] entries = Scratch.NO_LONGS;
     private int[] addresses = Scratch.NO_INTS;
 
     // The rows that have yet to find their group, each with the slot to try next and then the group to compare.
@@ -44,18 +54,28 @@ final class GroupTable {
 
     // The rows that have just started a group.
     private int[] newRows = Scratch.NO_INTS;
+    private int[] newSlots = Scratch.NO_INTS;
     private int[] newGroups = Scratch.NO_INTS;
 
-    GroupTable(GroupStates states, MemoryAccount memory, long seed) {
+    GroupTable(GroupStates states, MemoryAccount memory) {
         this.states = states;
         this.memory = memory;
-        this.seed = seed;
-        store = states.keyCount() == 0
-                ? new RowStore(states.layout(), memory)
-                : new RowStore(states.layout(), memory, FIRST_PAGE_WORDS);
+        store = newStore();
         hasher = KeyHasher.ofLeading(states.keyCount());
     }
 
+    private RowStore newStore() {
+        return states.keyCount() == 0
+                ? new RowStore(states.layout(), memory)
+                : new RowStore(states.layout(), memory, FIRST_PAGE_WORDS);
+    }
+
+    /** The table must be empty. */
+    void setSeed(long newSeed) {
+        seed = newSeed;
+    }
+
+    /** The groups. Fetch them again after {@link #noteReplacedText}. */
     RowStore store() {
         return store;
     }
@@ -69,21 +89,95 @@ final class GroupTable {
         return repeats;
     }
 
+    /** Whether the last batch had its keys in runs. */
+    boolean seesRuns() {
+        return seesRuns;
+    }
+
     /** The address of each row's group, valid until the next call. */
     int[] findOrAdd(Batch keys) {
         Batch firsts = firstOfEachRun(keys);
         return firsts == null ? findOrAddEach(keys) : runs.spread(findOrAddEach(firsts));
     }
 
-    /** Starts a group for every row, or run of equal keys, without looking for an equal one. */
-    int[] addAll(Batch keys) {
+    /** Starts a group for every run of equal keys, without looking for an equal one; null if there are few runs. */
+    int @Nullable [] addRuns(Batch keys) {
         Batch firsts = firstOfEachRun(keys);
-        return firsts == null ? addEach(keys) : runs.spread(addEach(firsts));
+        if (firsts == null) {
+            return null;
+        }
+        int[] added = store.append(firsts, null, 0, firsts.rowCount());
+        states.initialise(store, added, firsts.rowCount());
+        return runs.spread(added);
+    }
+
+    /**
+     * Looks for groups in a table that has some, and starts none. Unless {@code exact}, it misses the few that lie far from
+     * their first slot. The result is valid until the next call.
+     */
+    Found find(Batch keys, boolean exact) {
+        int count = keys.rowCount();
+        growScratch(count);
+        long[] hashes = hasher.hash(keys, seed);
+        guess(hashes, count);
+        if (!exact) {
+            Found found = part(hashes, count);
+            if (allMatch(matcher.differences(keys, found.rows, store, addresses, found.count), found.count)) {
+                return found;
+            }
+            hashes = hasher.hash(keys, seed);
+        }
+        findExactly(keys, hashes);
+        return part(hashes, count);
+    }
+
+    private static boolean allMatch(long[] differences, int count) {
+        long any = 0;
+        for (int i = 0; i < count; i++) {
+            any |= differences[i];
+        }
+        return any == 0;
+    }
+
+    /** Gives each row the address of its group, or {@link Address#NONE}. */
+    private void findExactly(Batch keys, long[] hashes) {
+        int pending = listAll(hashes, keys.rowCount());
+        while (pending > 0) {
+            int toCompare = 0;
+            for (int i = 0; i < pending; i++) {
+                int row = pendingRows[i];
+                int slot = slotFor(slots, hashes[row] & HASH_MASK, pendingSlots[i]);
+                addresses[row] = (int) slots[slot] - 1;
+                pendingRows[toCompare] = row;
+                pendingSlots[toCompare] = slot + 1;
+                candidates[toCompare] = addresses[row];
+                toCompare += ~addresses[row] >>> 31;
+            }
+            pending = keepMismatches(keys, toCompare);
+        }
+    }
+
+    /** Parts the rows without a branch, moving addresses and hashes to the front of their arrays. */
+    private Found part(long[] hashes, int count) {
+        int[] groups = addresses;
+        int[] foundRows = newRows;
+        int[] missingRows = pendingRows;
+        int found = 0;
+        for (int row = 0; row < count; row++) {
+            int group = groups[row];
+            foundRows[found] = row;
+            groups[found] = group;
+            missingRows[row - found] = row;
+            hashes[row - found] = hashes[row];
+            found += ~group >>> 31;
+        }
+        return new Found(found, foundRows, groups, missingRows, hashes);
     }
 
     /** Null unless runs save at least a quarter of the rows. */
     private @Nullable Batch firstOfEachRun(Batch keys) {
         int count = keys.rowCount();
+        seesRuns = false;
         if (states.keyCount() == 0 || count < 2) {
             return null;
         } else if (rowsUntilRunCheck > 0) {
@@ -95,13 +189,14 @@ final class GroupTable {
             rowsUntilRunCheck = ROWS_BETWEEN_RUN_CHECKS;
             return null;
         }
+        seesRuns = true;
         repeats += count - firsts.rowCount();
         return firsts;
     }
 
     private int[] findOrAddEach(Batch keys) {
         int count = keys.rowCount();
-        addresses = Scratch.atLeast(addresses, count);
+        growScratch(count);
         if (states.keyCount() == 0) {
             // The one group is at address 0, which is all that the array ever holds.
             if (store.rowCount() == 0) {
@@ -111,93 +206,130 @@ final class GroupTable {
         }
         makeRoom(count);
         long[] hashes = hasher.hash(keys, seed);
-        int shift = Long.numberOfLeadingZeros(slots.length - 1L);
-        int pending = settleKnown(keys, hashes, shift);
-        for (int i = 0; i < pending; i++) {
-            pendingSlots[i] = (int) (hashes[pendingRows[i]] >>> shift);
-        }
+        long groupsBefore = store.rowCount();
+        int pending = isMostlyKnown ? listUnknown(keys, hashes) : listAll(hashes, count);
         while (pending > 0) {
             pending = keepMismatches(keys, probe(keys, hashes, pending));
         }
+        isMostlyKnown = 4 * (store.rowCount() - groupsBefore) < count;
         return addresses;
     }
 
-    /**
-     * Settles the rows whose group is in one of their first two slots, and lists the others as pending. No branch here
-     * depends on the table, so the cache misses of many rows overlap.
-     */
-    private int settleKnown(Batch keys, long[] hashes, int shift) {
-        int count = keys.rowCount();
-        if (store.rowCount() == 0) {
-            pendingRows = Scratch.allRows(pendingRows, count);
-            return count;
+    /** Reads each row's first slot. The loop is so short that the cache misses of many rows overlap. */
+    private long[] fetch(long[] hashes, int count) {
+        entries = Scratch.atLeast(entries, count);
+        long[] fetched = entries;
+        long[] table = slots;
+        int shift = shift();
+        for (int row = 0; row < count; row++) {
+            fetched[row] = table[(int) (hashes[row] >>> shift) & (table.length - 1)];
         }
-        guess(slots, hashes, shift, addresses, count);
-        allRows = Scratch.allRows(allRows, count);
-        long[] differences = matcher.differences(keys, allRows, store, addresses, count);
+        return fetched;
+    }
+
+    /** Gives each row the group of its first slot if that has its hash, and otherwise {@link Address#NONE}. */
+    private void guess(long[] hashes, int count) {
+        long[] fetched = fetch(hashes, count);
+        int[] groups = addresses;
+        for (int row = 0; row < count; row++) {
+            long matches = (((fetched[row] ^ hashes[row]) >>> Integer.SIZE) - 1) >> 63;
+            groups[row] = (int) (fetched[row] & matches) - 1;
+        }
+    }
+
+    private int shift() {
+        return Long.numberOfLeadingZeros(slots.length - 1L);
+    }
+
+    private int listAll(long[] hashes, int count) {
+        // Only to bring the slots into the cache.
+        fetch(hashes, count);
+        pendingRows = Scratch.allRows(pendingRows, count);
+        return startAtFirstSlots(hashes, count);
+    }
+
+    /** Settles the rows whose group is in their first slot, and lists the others. */
+    private int listUnknown(Batch keys, long[] hashes) {
+        int count = keys.rowCount();
+        guess(hashes, count);
+        int[] groups = addresses;
+        for (int row = 0; row < count; row++) {
+            // The first group stands in for none, and is always in the cache.
+            groups[row] &= ~(groups[row] >> 31);
+        }
+        long[] differences = matcher.differences(keys, null, store, groups, count);
         int[] rows = pendingRows;
         int pending = 0;
         for (int row = 0; row < count; row++) {
             rows[pending] = row;
             pending += (int) ((differences[row] | -differences[row]) >>> 63);
         }
+        return startAtFirstSlots(hashes, pending);
+    }
+
+    private int startAtFirstSlots(long[] hashes, int pending) {
+        int shift = shift();
+        for (int i = 0; i < pending; i++) {
+            pendingSlots[i] = (int) (hashes[pendingRows[i]] >>> shift);
+        }
         return pending;
     }
 
-    /** Gives each row the group of a slot that has its hash, or else the first group, which is always in cache. */
-    private static void guess(long[] table, long[] hashes, int shift, int[] groups, int count) {
+    /** The first slot from this one on that is empty or has this half of a hash. It takes one branch for both. */
+    private static int slotFor(long[] table, long half, int from) {
         int mask = table.length - 1;
-        for (int row = 0; row < count; row++) {
-            long hash = hashes[row];
-            int slot = (int) (hash >>> shift);
-            long first = table[slot & mask];
-            long second = table[(slot + 1) & mask];
-            long firstMatches = (((first ^ hash) >>> Integer.SIZE) - 1) >> 63;
-            long secondMatches = (((second ^ hash) >>> Integer.SIZE) - 1) >> 63;
-            int group = (int) ((first & firstMatches) | (second & secondMatches & ~firstMatches)) - 1;
-            groups[row] = group & ~(group >> 31);
+        int slot = from & mask;
+        while ((long) (int) table[slot] * (int) ((table[slot] ^ half) >>> Integer.SIZE) != 0) {
+            slot = (slot + 1) & mask;
         }
-    }
-
-    private int[] addEach(Batch keys) {
-        int[] added = store.append(keys, null, 0, keys.rowCount());
-        states.initialise(store, added, keys.rowCount());
-        return added;
+        return slot;
     }
 
     /** Moves each pending row to a slot with its hash, or starts its group; returns how many have a candidate. */
     private int probe(Batch keys, long[] hashes, int pending) {
+        int started = claimSlots(hashes, pending);
         long[] table = slots;
-        int mask = table.length - 1;
-        int started = 0;
-        int toCompare = 0;
-        for (int i = 0; i < pending; i++) {
-            int row = pendingRows[i];
-            long half = hashes[row] & HASH_MASK;
-            int slot = pendingSlots[i] & mask;
-            long entry = table[slot];
-            while (entry != 0 && (entry & HASH_MASK) != half) {
-                slot = (slot + 1) & mask;
-                entry = table[slot];
-            }
-            if (entry == 0) {
-                int address = store.allocate();
-                table[slot] = half | (address + 1L);
-                addresses[row] = address;
-                newRows[started] = row;
-                newGroups[started++] = address;
-            } else {
-                addresses[row] = (int) entry - 1;
-                pendingRows[toCompare] = row;
-                pendingSlots[toCompare] = slot + 1;
-                candidates[toCompare++] = (int) entry - 1;
-            }
-        }
         if (started > 0) {
+            store.allocate(started, newGroups);
+            for (int i = 0; i < started; i++) {
+                table[newSlots[i]] = (hashes[newRows[i]] & HASH_MASK) | (newGroups[i] + 1L);
+                addresses[newRows[i]] = newGroups[i];
+            }
             store.write(keys, newRows, 0, started, newGroups);
             states.initialise(store, newGroups, started);
         }
-        return toCompare;
+        for (int i = 0; i < pending - started; i++) {
+            candidates[i] = (int) table[pendingSlots[i]++] - 1;
+            addresses[pendingRows[i]] = candidates[i];
+        }
+        return pending - started;
+    }
+
+    /**
+     * Lists the rows that come to an empty slot, which they mark as taken, and leaves the others pending. Which a row does
+     * cannot be predicted, so it is not a branch.
+     */
+    private int claimSlots(long[] hashes, int pending) {
+        long[] table = slots;
+        int[] rows = pendingRows;
+        int[] from = pendingSlots;
+        int[] startedRows = newRows;
+        int[] startedSlots = newSlots;
+        int started = 0;
+        for (int i = 0; i < pending; i++) {
+            int row = rows[i];
+            long half = hashes[row] & HASH_MASK;
+            int slot = slotFor(table, half, from[i]);
+            long entry = table[slot];
+            long isEmpty = ((entry & ~HASH_MASK) - 1) >>> 63;
+            table[slot] = entry | half | isEmpty;
+            startedRows[started] = row;
+            startedSlots[started] = slot;
+            rows[i - started] = row;
+            from[i - started] = slot;
+            started += (int) isEmpty;
+        }
+        return started;
     }
 
     private int keepMismatches(Batch keys, int count) {
@@ -212,13 +344,20 @@ final class GroupTable {
         return kept;
     }
 
+    private void growScratch(int rows) {
+        addresses = Scratch.atLeast(addresses, rows);
+        if (states.keyCount() > 0) {
+            pendingRows = Scratch.atLeast(pendingRows, rows);
+            pendingSlots = Scratch.atLeast(pendingSlots, rows);
+            candidates = Scratch.atLeast(candidates, rows);
+            newRows = Scratch.atLeast(newRows, rows);
+            newSlots = Scratch.atLeast(newSlots, rows);
+            newGroups = Scratch.atLeast(newGroups, rows);
+        }
+    }
+
     /** Keeps the table at most half full even if every row of the batch starts a group. */
     private void makeRoom(int rows) {
-        pendingRows = Scratch.atLeast(pendingRows, rows);
-        pendingSlots = Scratch.atLeast(pendingSlots, rows);
-        candidates = Scratch.atLeast(candidates, rows);
-        newRows = Scratch.atLeast(newRows, rows);
-        newGroups = Scratch.atLeast(newGroups, rows);
         int needed = Math.max(FIRST_SLOTS, Math.toIntExact(2 * Math.max(expectedGroups, store.rowCount() + rows)));
         if (slots.length >= needed) {
             return;
@@ -253,9 +392,30 @@ final class GroupTable {
         }
     }
 
+    /**
+     * Counts text that a least or greatest value has left behind, and once that could be half of the store, copies the
+     * groups into a new one. They keep their addresses.
+     */
+    void noteReplacedText(long bytes, RowReader reader) {
+        replacedTextBytes += bytes;
+        if (bytes > 0 && replacedTextBytes > store.bytes() / 2) {
+            RowStore fresh = newStore();
+            for (Batch groups = reader.readFrom(store, 0);
+                    groups != null;
+                    groups = reader.readFrom(store, reader.positionAfter())) {
+                fresh.append(groups, null, 0, groups.rowCount());
+            }
+            store.clear();
+            store = fresh;
+            replacedTextBytes = 0;
+        }
+    }
+
     /** Empties the table, whose slots will start with room for this many groups. */
     void clear(long groupsToExpect) {
         expectedGroups = groupsToExpect;
+        isMostlyKnown = false;
+        replacedTextBytes = 0;
         store.clear();
         dropSlots();
     }

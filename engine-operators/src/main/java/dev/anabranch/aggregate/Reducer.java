@@ -1,79 +1,66 @@
 package dev.anabranch.aggregate;
 
-import dev.anabranch.key.Buckets;
 import dev.anabranch.key.KeyHasher;
+import dev.anabranch.loop.Projection;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.operator.OperatorContext;
-import dev.anabranch.spill.Spiller;
-import dev.anabranch.store.RowQueue;
 import dev.anabranch.store.RowReader;
 import dev.anabranch.store.RowStore;
 import dev.anabranch.type.Hashing;
 import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Selector;
 import dev.anabranch.vector.Vector;
 import dev.anabranch.vector.VectorBuffer;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds batches into a table of groups. When the table is full, or memory is short, it <em>flushes</em> the groups
- * into partitions by hash and starts afresh; the partitions can spill. For one thread.
+ * Folds batches into a table of groups, and sends to partitions what the table is not to take: rows whose group it
+ * lacks, or, in a <em>flush</em>, its own groups. For one thread.
  */
 final class Reducer {
-    static final int PARTITIONS = 64;
-
-    /** A table of about this size stays in the cache. */
-    static final long CACHED_BYTES = 4 << 20;
-
-    /** All lanes' tables together take at most this fraction of the memory limit. */
-    private static final int SHARE_OF_MEMORY = 8;
-
     private static final int SLOTS_PER_GROUP = 4;
 
     private final OperatorContext context;
     private final GroupStates states;
-    private final long maxTableBytes;
+    private final Sizes sizes;
+    private final int laneCount;
     private final GroupTable table;
     private final GroupCache cache;
-    private final GroupFolder folder;
+    private final Map<RowKind, GroupFolder> folders = new EnumMap<>(RowKind.class);
+    private final Partitioner forValues;
+    private final Partitioner forGroups;
     private final RowReader reader;
-    private final RowReader spillReader;
-    private final Spiller spiller;
     private final KeyHasher hasher;
-    private final Buckets buckets = new Buckets(PARTITIONS);
-    private Map<Integer, RowQueue> partitions = new HashMap<>();
-    private long partitionBytes;
-    private @Nullable RowQueue spilling;
-    private int level;
+    private final Selector selector = new Selector();
+    private @Nullable Projection values;
+    private long seed;
     private boolean isFlushing;
     private int flushPosition;
 
-    Reducer(
-            OperatorContext context,
-            int laneCount,
-            GroupStates states,
-            GroupStates.Folding folding,
-            long idealTableBytes) {
+    /** {@code target} gives the partitions, and is asked only once there is something to send. */
+    Reducer(OperatorContext context, int laneCount, GroupStates states, Supplier<Partitions> target) {
         this.context = context;
         this.states = states;
-        maxTableBytes = Math.min(idealTableBytes, context.memory().share() / SHARE_OF_MEMORY / laneCount);
-        table = new GroupTable(states, context.memory(), context.seed());
-        cache = new GroupCache(table, context.fuseAfterRows());
-        folder = new GroupFolder(folding, context.fuseAfterRows());
+        this.laneCount = laneCount;
+        sizes = new Sizes(context.memory());
+        table = new GroupTable(states, context.memory());
+        cache = new GroupCache(table, states.keyCount(), sizes, laneCount, context.fuseAfterRows());
+        forValues = new Partitioner(states, RowKind.VALUES, sizes, laneCount, target);
+        forGroups = new Partitioner(states, RowKind.GROUPS, sizes, laneCount, target);
         reader = new RowReader(states.layout(), context.batchRows());
-        spillReader = new RowReader(states.layout(), context.batchRows());
-        spiller = context.spill().newSpiller();
         hasher = KeyHasher.ofLeading(states.keyCount());
+        setLevel(0);
     }
 
-    /** Says how often the coming rows have been partitioned already, so that the next time uses another hash. */
-    void setLevel(int newLevel) {
-        level = newLevel;
+    /** Says, while the table is empty, how often the coming rows have been partitioned, so that it uses another hash. */
+    void setLevel(int level) {
+        seed = Hashing.ofWord(context.seed(), level);
+        table.setSeed(seed);
     }
 
     RowStore groups() {
@@ -81,35 +68,103 @@ final class Reducer {
     }
 
     long tableBytes() {
-        return table.bytes();
+        return table.bytes() + cache.bytes();
     }
 
-    boolean isFull() {
-        return table.bytes() > maxTableBytes;
+    /** Whether groups are being found without a hash. */
+    boolean isIndexed() {
+        return cache.isActive();
     }
 
-    /** Whether flushing would free enough to matter. A handful of groups also could not be partitioned for ever. */
-    boolean isWorthFlushing() {
-        return groups().rowCount() > PARTITIONS
-                || ((level == 0 || groups().rowCount() > 1) && groups().bytes() > MemoryAccount.PAGE_BYTES);
+    long maxTableBytes() {
+        return sizes.tableBytes(laneCount);
     }
 
-    /** How many of a batch's rows to add at once, so that a small table does not grow far past its share. */
-    int rowsAtOnce(Batch batch) {
+    /** Whether it should start no more groups, given how large a table is wanted. */
+    boolean isFull(long wantedBytes) {
+        return states.keyCount() > 0 && table.bytes() > Math.min(wantedBytes, maxTableBytes());
+    }
+
+    /** Whether its groups' text has grown, or its share has shrunk, so far that it should be flushed. */
+    boolean isOversized() {
+        return groups().rowCount() > 1 && tableBytes() > 3 * maxTableBytes() + MemoryAccount.PAGE_BYTES;
+    }
+
+    /** How many of some rows to add at once, so that a small table does not grow far past its bound. */
+    int rowsAtOnce(Batch batch, int from) {
+        long bytes = maxTableBytes() / 2;
         long bytesPerGroup = (long) Long.BYTES * (states.layout().width() + SLOTS_PER_GROUP);
-        return (int) Math.min(batch.rowCount(), Math.max(1, maxTableBytes / bytesPerGroup));
+        long count = Math.min(Math.min(batch.rowCount() - from, context.batchRows()), bytes / bytesPerGroup);
+        return batch.rowsWithin(from, (int) Math.max(1, count), bytes);
+    }
+
+    private GroupFolder folder(RowKind kind) {
+        GroupFolder folder = folders.get(kind);
+        if (folder == null) {
+            folder = new GroupFolder(states.folding(kind), context.fuseAfterRows());
+            folders.put(kind, folder);
+        }
+        return folder;
+    }
+
+    /** Folds in a batch. Returns the number of rows, in which a run of equal keys that was noticed counts as one. */
+    int add(RowKind kind, Batch batch) {
+        long repeatsBefore = table.repeats();
+        GroupFolder folder = folder(kind);
+        fold(folder, batch, cache.findOrAdd(folder.keysOf(batch)));
+        return batch.rowCount() - (int) (table.repeats() - repeatsBefore);
+    }
+
+    private void fold(GroupFolder folder, Batch batch, int[] addresses) {
+        table.noteReplacedText(folder.fold(batch, addresses, groups()), reader);
     }
 
     /**
-     * Folds in a batch. Without {@code lookUp} each run of equal keys starts a group, which is quicker if few would
-     * meet. Returns the number of rows, in which a run that was noticed counts as one.
+     * Folds in the rows whose groups the table has, sends on the others, and returns their number. Unless {@code exact},
+     * a few are sent on although their group is there, which is quicker.
      */
-    int add(Batch batch, boolean lookUp) {
-        long repeatsBefore = table.repeats();
+    int addKnown(RowKind kind, Batch batch, boolean exact) {
+        GroupFolder folder = folder(kind);
+        GroupTable.Found found = table.find(folder.keysOf(batch), exact);
+        int missing = batch.rowCount() - found.count();
+        if (found.count() > 0) {
+            fold(folder, selector.select(batch, found.rows(), found.count()), found.addresses());
+        }
+        if (missing > 0) {
+            send(kind, selector.select(batch, found.missingRows(), missing), found.missingHashes());
+        }
+        return missing;
+    }
+
+    /**
+     * Sends on input rows without looking for their groups, but each run of equal keys as one group. The table must be
+     * empty. Returns what {@link #add} does.
+     */
+    int pass(Batch batch) {
+        GroupFolder folder = folder(RowKind.INPUT);
         Batch keys = folder.keysOf(batch);
-        int[] addresses = lookUp ? cache.findOrAdd(keys) : table.addAll(keys);
-        folder.fold(batch, addresses, groups());
-        return batch.rowCount() - (int) (table.repeats() - repeatsBefore);
+        int[] addresses = table.addRuns(keys);
+        if (addresses == null) {
+            send(RowKind.INPUT, batch, hasher.hash(keys, seed));
+            return batch.rowCount();
+        }
+        fold(folder, batch, addresses);
+        int runs = (int) groups().rowCount();
+        do {
+            flush();
+        } while (isFlushing);
+        return runs;
+    }
+
+    private void send(RowKind kind, Batch rows, long[] hashes) {
+        if (kind != RowKind.INPUT) {
+            (kind == RowKind.GROUPS ? forGroups : forValues).add(rows, hashes);
+            return;
+        }
+        if (values == null) {
+            values = new Projection(states.values(), context.fuseAfterRows());
+        }
+        forValues.add(values.apply(rows), hashes);
     }
 
     /** Sees to it that there is a group with these Java values as its keys. */
@@ -124,6 +179,12 @@ final class Reducer {
         return isFlushing;
     }
 
+    /** Starts a flush of the groups from a position on; those before it are dropped. */
+    void startFlushAt(int position) {
+        isFlushing = true;
+        flushPosition = position;
+    }
+
     /** Starts a flush or goes on with it, for one batch of groups. */
     void flush() {
         Batch groups = reader.readFrom(groups(), flushPosition);
@@ -131,64 +192,41 @@ final class Reducer {
         flushPosition = groups == null ? 0 : reader.positionAfter();
         if (groups == null) {
             clearTable();
-            return;
-        }
-        buckets.fillByHash(hasher.hash(groups, Hashing.ofWord(context.seed(), level)), groups.rowCount());
-        for (int i = 0; i < PARTITIONS; i++) {
-            if (buckets.end(i) > buckets.start(i)) {
-                RowQueue partition =
-                        partitions.computeIfAbsent(i, unused -> new RowQueue(states.layout(), context.memory()));
-                partitionBytes -= partition.bytes();
-                partition.add(groups, buckets.rows(), buckets.start(i), buckets.end(i) - buckets.start(i));
-                // All partitions take their next page at about the same time, which could double them in one step.
-                while (partition.bytes() > 0 && context.memory().isShort()) {
-                    partition.spill(spillReader, spiller);
-                }
-                partitionBytes += partition.bytes();
-            }
+        } else {
+            send(RowKind.GROUPS, groups, hasher.hash(groups, seed));
         }
     }
 
     /** The next table is likely to be as large as this one, which saves growing it step by step. */
     void clearTable() {
-        long fitting = Math.min(maxTableBytes, CACHED_BYTES) / (2 * SLOTS_PER_GROUP * Long.BYTES);
-        table.clear(Math.min(groups().rowCount(), fitting));
+        long bytes = Math.min(Sizes.CACHED_TABLE_BYTES, maxTableBytes());
+        table.clear(Math.min(groups().rowCount(), bytes / (2 * SLOTS_PER_GROUP * Long.BYTES)));
         cache.forget();
     }
 
-    boolean hasPartitions() {
-        return !partitions.isEmpty();
+    /** Sees to it that all that has been sent is in the partitions. */
+    void drain() {
+        forValues.drain();
+        forGroups.drain();
     }
 
-    /** Gives up the partitions that have rows, by their numbers. */
-    Map<Integer, RowQueue> takePartitions() {
-        Map<Integer, RowQueue> taken = partitions;
-        partitions = new HashMap<>();
-        partitionBytes = 0;
-        spilling = null;
-        return taken;
+    long stagingBytes() {
+        return forValues.chargedBytes() + forGroups.chargedBytes();
     }
 
-    long partitionBytes() {
-        return partitionBytes;
+    void spillStaging() {
+        drain();
+        releaseStaging();
     }
 
-    /** Spills a page of the largest partition, or flushes if the table may be flushed and holds more. */
-    void spill(boolean mayFlush) {
-        if (mayFlush && table.bytes() > partitionBytes) {
-            flush();
-            return;
-        }
-        if (spilling == null || spilling.bytes() == 0) {
-            spilling = Collections.max(partitions.values(), Comparator.comparingLong(RowQueue::bytes));
-        }
-        partitionBytes -= spilling.bytes();
-        spilling.spill(spillReader, spiller);
-        partitionBytes += spilling.bytes();
+    private void releaseStaging() {
+        forValues.release();
+        forGroups.release();
     }
 
     void close() {
         table.clear(0);
-        partitions.values().forEach(RowQueue::dropMemory);
+        cache.forget();
+        releaseStaging();
     }
 }

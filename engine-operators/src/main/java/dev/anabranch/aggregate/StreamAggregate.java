@@ -35,7 +35,7 @@ final class StreamAggregate implements Operator {
         this.states = states;
         groups = new RowStore(states.layout(), context.memory());
         reader = new RowReader(states.layout(), context.batchRows());
-        folder = new GroupFolder(states.ofInput(), context.fuseAfterRows());
+        folder = new GroupFolder(states.folding(RowKind.INPUT), context.fuseAfterRows());
         results = new GroupResults(states, context.fuseAfterRows());
     }
 

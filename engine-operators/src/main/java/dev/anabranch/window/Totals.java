@@ -1,12 +1,9 @@
 package dev.anabranch.window;
 
 import dev.anabranch.error.QueryException;
-import dev.anabranch.expression.Operation;
 import dev.anabranch.function.WindowFunction;
 import dev.anabranch.loop.Projection;
-import dev.anabranch.term.Arithmetic;
-import dev.anabranch.term.Casts;
-import dev.anabranch.term.Routine;
+import dev.anabranch.term.Sums;
 import dev.anabranch.term.Term;
 import dev.anabranch.term.Terms;
 import dev.anabranch.type.Type;
@@ -15,6 +12,7 @@ import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Storage;
 import dev.anabranch.vector.Vector;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** Counts, sums and averages of frames. An exact sum overflows only if the total of some frame does. */
 final class Totals implements WindowColumn {
@@ -41,27 +39,10 @@ final class Totals implements WindowColumn {
         } else if (!value.isNumeric()) {
             throw QueryException.invalidPlan(function + " takes a number, not " + value);
         }
-        Term sum = sum(value);
-        Term result;
-        if (function.kind() == WindowFunction.Kind.AVG) {
-            result = Arithmetic.of(Operation.DIVIDE, value.isInteger() ? Casts.cast(sum, Type.DOUBLE) : sum, count);
-        } else {
-            result = value.isDouble() ? sum : Casts.fit(sum, value.isInteger() ? Type.BIGINT : sum.type());
-        }
+        IntFunction<Term> sums = i -> word(1 + i, value);
+        Term result =
+                function.kind() == WindowFunction.Kind.AVG ? Sums.average(value, sums, count) : Sums.sum(value, sums);
         return Terms.choice(List.of(Terms.less(Terms.bigint(0), count), result));
-    }
-
-    private static Term sum(Type value) {
-        if (value.isDouble()) {
-            return word(1, value);
-        }
-        return Terms.apply(
-                Routine.TOTAL,
-                Casts.unbounded(value.scale()),
-                word(1, value),
-                word(2, value),
-                value.isWide() ? word(3, value) : Terms.bigint(0),
-                value.isWide() ? word(4, value) : Terms.bigint(0));
     }
 
     private static Term word(int index, Type value) {

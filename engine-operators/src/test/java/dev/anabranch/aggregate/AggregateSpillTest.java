@@ -5,7 +5,6 @@ import static dev.anabranch.function.Aggregates.max;
 import static dev.anabranch.function.Aggregates.min;
 import static dev.anabranch.function.Aggregates.sum;
 import static dev.anabranch.support.CheckedEngine.row;
-import static dev.anabranch.type.SortKey.desc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.Engine;
@@ -13,11 +12,13 @@ import dev.anabranch.Plan;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.operator.Operator;
 import dev.anabranch.profile.NodeProfile;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.spill.SpillDevice;
 import dev.anabranch.support.EngineFixture;
 import dev.anabranch.support.GeneratedSource;
+import dev.anabranch.support.HostOperator;
 import dev.anabranch.support.NumberSource;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
@@ -77,10 +78,10 @@ class AggregateSpillTest extends EngineFixture {
     @CsvSource({
         // groups, padding, lanes, batch rows, KiB, fused
         "60000,     0, 1, 4096, 2048, false",
-        "60000,     0, 2, 4096, 4096, true",
-        "60000,     0, 7,  512, 4096, false",
-        "60000,     0, 32, 4096, 8192, false",
-        "10000,     0, 2,    1, 1024, true",
+        "60000,     0, 2, 4096, 2048, true",
+        "60000,     0, 7,  512, 2048, false",
+        "60000,     0, 32, 4096, 3072, false",
+        "10000,     0, 2,    1,  512, true",
         " 4000,   500, 3, 4096, 6144, false",
         "  100, 40000, 2, 4096, 8192, false"
     })
@@ -105,7 +106,7 @@ class AggregateSpillTest extends EngineFixture {
         assertThat(runChecked(60_000, 0, lanes(2)).spilledPages()).isZero();
     }
 
-    /** A table may take an eighth of the limit, and each of the first 64 partitions holds several times that. */
+    /** A table may take an eighth of the limit, and each of the first partitions holds several times that. */
     @Test
     void partitionsAgainWhatIsStillTooLarge() {
         QueryProfile once = runChecked(150_000, 0, lanes(1).withBatchRows(256).withMemoryLimit(4 << 20));
@@ -126,12 +127,11 @@ class AggregateSpillTest extends EngineFixture {
             long held = engine().memoryInUse();
             assertThat(paused.profile().spilledPages()).isZero();
 
-            // A sort cannot spill, and this one needs more than the first query has left.
-            long sortedRows = ((32 << 20) - held * 3 / 4) / Long.BYTES;
-            Plan sort = NumberSource.scan(1, sortedRows)
-                    .numberRows("place", desc("n"))
-                    .aggregate(max("place"));
-            assertThat(checked.rows(sort, lanes(1))).containsExactly(row(sortedRows));
+            Plan greedy = NumberSource.scan(1, 1).apply(HostOperator.of(context -> lane -> {
+                context.memory().reserve((32 << 20) - held * 3 / 4);
+                return Operator.mapping(lane.input(0), batch -> batch);
+            }));
+            assertThat(checked.rows(greedy, lanes(1))).containsExactly(row(0L));
 
             assertThat(paused.profile().spilledPages()).isPositive();
             assertGroups(rows, new BitSet(), 80_000, 0);
@@ -152,10 +152,10 @@ class AggregateSpillTest extends EngineFixture {
 
     @Test
     void reachingTheDiskQuotaIsOneClearError(@TempDir Path directory) {
-        use(Engine.builder().workers(2).spillDirectory(directory).diskQuota(1 << 20));
-        assertSpillFails("disk quota of 1048576 bytes");
+        use(Engine.builder().workers(2).spillDirectory(directory).diskQuota(512 << 10));
+        assertSpillFails("disk quota of 524288 bytes");
         assertThat(directory).isEmptyDirectory();
-        assertThat(runChecked(6_000, 0, lanes(1).withBatchRows(256).withMemoryLimit(512 << 10))
+        assertThat(runChecked(6_000, 0, lanes(1).withBatchRows(256).withMemoryLimit(128 << 10))
                         .spilledPages())
                 .isPositive();
     }
@@ -176,7 +176,7 @@ class AggregateSpillTest extends EngineFixture {
         assertSpillFails(fault == Fault.CORRUPT ? "corrupt" : "the disk says no");
 
         disk.fault = null;
-        assertThat(runChecked(40_000, 0, lanes(2).withMemoryLimit(3 << 20)).spilledPages())
+        assertThat(runChecked(40_000, 0, lanes(2).withMemoryLimit(1 << 20)).spilledPages())
                 .isPositive();
         checked.close();
         assertThat(disk.openDevices).hasValue(0);
@@ -184,7 +184,7 @@ class AggregateSpillTest extends EngineFixture {
     }
 
     private void assertSpillFails(String cause) {
-        try (Query query = engine().start(grouped(40_000, 0), lanes(2).withMemoryLimit(3 << 20))) {
+        try (Query query = engine().start(grouped(40_000, 0), lanes(2).withMemoryLimit(1 << 20))) {
             assertFails(ErrorCategory.SPILL_FAILED, query::toList).hasMessageContainingAll(cause, "aggregate");
             assertThat(engine().memoryInUse()).isZero();
             assertThat(engine().diskInUse()).isZero();
