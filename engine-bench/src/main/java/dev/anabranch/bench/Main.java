@@ -8,6 +8,8 @@ import dev.anabranch.bench.mixed.MixedComparison;
 import dev.anabranch.bench.simulate.Simulation;
 import dev.anabranch.bench.soak.Soak;
 import dev.anabranch.bench.spill.SpillComparison;
+import dev.anabranch.bench.sql.LogicTests;
+import dev.anabranch.bench.sql.SqlComparison;
 import dev.anabranch.bench.tpch.Scaling;
 import dev.anabranch.bench.tpch.TpchData;
 import java.io.PrintStream;
@@ -21,6 +23,7 @@ public final class Main {
               demo [--html FILE]      a short tour with results and profiles
               compare tpch            the 22 TPC-H queries as plans, beside DuckDB
               compare plain           the same over a host's plain, shuffled, nullable arrays
+              compare sql             the same from their text through JDBC, beside the plans, DuckDB and Calcite
               compare scaling         how their time and memory change with workers, lanes and rows
               compare skew            workloads with skewed keys, beside DuckDB
               compare spill           work larger than the memory budget, beside DuckDB
@@ -29,6 +32,7 @@ public final class Main {
               compare mixed           short queries beside long ones, and the time to cancel
               simulate --runs N       random plans under seeded schedules and faults
               differential --runs N   random plans and data against DuckDB
+              sqllogic                SQLite's logic tests select1 to select5 through JDBC
               soak --seconds N        concurrent random queries, with faults and changing budgets
               jmh [JMH OPTIONS]       the same workloads under JMH
 
@@ -60,11 +64,13 @@ public final class Main {
             case "compare mixed" -> MixedComparison.run(options, out);
             case "compare features" -> FeatureComparison.run(options, out);
             case "compare tpch" -> Comparisons.tpch(new TpchData(options.scale(1)), options, out);
+            case "compare sql" -> SqlComparison.run(options, out);
             case "compare plain" -> Comparisons.tpch(TpchData.plain(options.scale(1), options.seed()), options, out);
             case "compare scaling" -> new Scaling(options, out).run();
             case "compare spill" -> new SpillComparison(options, out).run();
             case "compare skew" -> Comparisons.skew(options, out);
             case "differential" -> new Differential(options, out).run();
+            case "sqllogic" -> LogicTests.run(options, out);
             case "soak" -> new Soak(options, out).run();
             default -> throw new Options.UsageException("there is no command \"" + options.command() + "\"");
         };
