@@ -35,6 +35,7 @@ final class Channel {
     // Written by the producer.
     private final AtomicLong sent = new AtomicLong();
     private volatile boolean ended;
+    private volatile boolean producerHasFinished;
     private volatile boolean holdsRows;
 
     // Written by the consumer.
@@ -122,8 +123,14 @@ final class Channel {
         }
     }
 
-    /** By the producer: end of data. */
+    /** By the producer: end of data, at the end of its input. */
     void end() {
+        producerHasFinished = true;
+        endEarly();
+    }
+
+    /** By the producer: end of data on this channel, while it goes on with others. */
+    void endEarly() {
         ended = true;
         consumer.wakeIfWaitIsOver();
     }
@@ -151,7 +158,7 @@ final class Channel {
     /** By the consumer: no more needed. A producer that has ended its data may still be writing, and is left alone. */
     void close() {
         closed = true;
-        if (!ended && openChannelsOfProducer.decrementAndGet() == 0) {
+        if (!producerHasFinished && openChannelsOfProducer.decrementAndGet() == 0) {
             producer.dismiss();
         } else {
             producer.wakeIfWaitIsOver();

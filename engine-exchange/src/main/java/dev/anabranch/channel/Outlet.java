@@ -1,5 +1,7 @@
 package dev.anabranch.channel;
 
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.spill.Spiller;
 import dev.anabranch.vector.Batch;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,9 @@ final class Outlet {
     private @Nullable Packet packet;
     private boolean packetIsFull;
 
+    /** Whether the producer's rows have moved past those that belong here. */
+    private boolean isPassed;
+
     // The rows of the current batch that have yet to be copied.
     private int @Nullable [] rows;
     private int next;
@@ -50,9 +55,29 @@ final class Outlet {
 
     /** Gives it the rows from {@code from} to {@code to}, counted in {@code share} or, without it, in the batch. */
     void assign(int @Nullable [] share, int from, int to) {
+        if (isPassed && to > from) {
+            throw new QueryException(
+                    ErrorCategory.BROKEN_CONTRACT,
+                    "the input of a merging exchange is not in the order that it claims");
+        }
         rows = share;
         next = from;
         end = to;
+    }
+
+    /** Says that the rows just assigned are its last, so that its channels end once those have been sent. */
+    void pass() {
+        isPassed = true;
+        packetIsFull |= next == end && packet != null;
+        endIfPassed();
+    }
+
+    private void endIfPassed() {
+        if (isPassed && next == end && packet == null) {
+            for (Channel channel : channels) {
+                channel.endEarly();
+            }
+        }
     }
 
     /** Copies the assigned rows, and returns false if it has to stop for room. */
@@ -72,7 +97,7 @@ final class Outlet {
             open.rows.append(batch, rows, next, count);
             exchange.packets.charge(open);
             next += count;
-            packetIsFull = count == room || count < wanted;
+            packetIsFull = count == room || count < wanted || (isPassed && next == end);
         }
         if (packetIsFull) {
             trySend(false);
@@ -104,6 +129,7 @@ final class Outlet {
         open.label(ownSplit ? split++ : split, ownSplit || endsSplit);
         exchange.deliver(open, channels[chosen], spiller);
         first = pinned ? first : (chosen + 1) % channels.length;
+        endIfPassed();
         return true;
     }
 

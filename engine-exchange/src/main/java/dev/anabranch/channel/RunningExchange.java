@@ -12,6 +12,7 @@ import dev.anabranch.operator.OperatorFactory;
 import dev.anabranch.operator.WaitReason;
 import dev.anabranch.spill.Spiller;
 import dev.anabranch.type.Schema;
+import dev.anabranch.type.SortKey;
 import dev.anabranch.vector.Batch;
 import java.util.Arrays;
 import java.util.List;
@@ -93,8 +94,11 @@ public final class RunningExchange implements OperatorFactory {
             Router router = new HashRouter(schema.indexesOf(hash.columns()), settings.hashSeed(), consumers);
             return sender(lane.lane(), lane.input(0), router);
         } else if (consumers > 1 && exchange.routing() instanceof Routing.Range range) {
-            BiFunction<Input, Batch, Operator> senderFor =
-                    (rows, bounds) -> sender(lane.lane(), rows, new RangeRouter(schema, range, bounds, consumers));
+            List<SortKey> order = exchange.mergeKeys();
+            boolean isSorted = order.size() >= range.keys().size()
+                    && order.subList(0, range.keys().size()).equals(range.keys());
+            BiFunction<Input, Batch, Operator> senderFor = (rows, bounds) ->
+                    sender(lane.lane(), rows, new RangeRouter(schema, range, bounds, consumers, isSorted));
             if (sampledBounds == null) {
                 return senderFor.apply(lane.input(0), range.boundRows(schema));
             }

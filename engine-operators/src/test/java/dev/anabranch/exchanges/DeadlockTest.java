@@ -13,6 +13,7 @@ import static dev.anabranch.exchanges.KeyedRows.table;
 import static dev.anabranch.exchanges.KeyedRows.total;
 import static dev.anabranch.exchanges.KeyedRows.upTo;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.anabranch.Plan;
 import dev.anabranch.QueryOptions;
@@ -27,6 +28,7 @@ import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.support.CheckedEngine;
 import dev.anabranch.support.GeneratedSource;
 import dev.anabranch.support.LaneOperator;
+import dev.anabranch.support.NumberSource;
 import dev.anabranch.type.SortKey;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
@@ -40,6 +42,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
@@ -72,6 +75,44 @@ class DeadlockTest {
                 .isEqualTo(LongStream.range(0, 10_000).map(i -> i / 2).boxed().toList());
         assertThat(total(result.profile(), ExchangeProfile::deadlocks)).isPositive();
         assertThat(result.profile().spilledPages()).isPositive();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void mergedRangesOfSortedRowsDeadlockOnlyOverAValueThatIsSplit(boolean splitsHotValues) {
+        Exchange ranges = Exchange.range(List.of(BY_KEY), List.of(List.of(3L), List.of(4L), List.of(9L), List.of(40L)));
+        Plan plan = sorted(20, 300, row -> row / 500)
+                .exchange((splitsHotValues ? ranges.splittingHotValues() : ranges).merging(BY_KEY));
+
+        CheckedEngine.Result result = engine.run(plan, TIGHT);
+
+        assertThat(KeyedRows.ascending(column(result.rows(), 1))).isEqualTo(KeyedRows.upTo(6_000));
+        if (!splitsHotValues) {
+            assertThat(total(result.profile(), ExchangeProfile::deadlocks)).isZero();
+        }
+    }
+
+    @Test
+    void aProducerThatHasLeftSomeRangesBehindStopsWhenTheRestNeedNoMore() {
+        Exchange ranges = Exchange.range(List.of(BY_KEY), List.of(List.of(3L), List.of(4L)))
+                .merging(BY_KEY);
+
+        assertThat(engine.rows(
+                        sorted(1, Long.MAX_VALUE, row -> row).exchange(ranges).limit(500), TIGHT))
+                .hasSize(500);
+    }
+
+    @Test
+    void rowsThatComeBackToARangeLeftBehindAreAnErrorAndNotLost() {
+        LaneOperator lying = LaneOperator.of(lane -> Operator.mapping(
+                lane.input(0), batch -> NumberSource.batch(batch.column(0).getLong(0) == 0 ? 9 : 1)));
+        Plan plan = Plan.scan(new GeneratedSource(
+                        NumberSource.SCHEMA, 1, 200, (index, row) -> row.setLong(0, index), SortKey.asc("n")))
+                .apply(lying)
+                .exchange(Exchange.range(List.of(SortKey.asc("n")), List.of(List.of(5L)))
+                        .merging(SortKey.asc("n")));
+
+        assertThatThrownBy(() -> engine.rows(plan, TIGHT)).hasMessageContaining("not in the order that it claims");
     }
 
     @Test
