@@ -44,8 +44,11 @@ public final class Ordering {
     public static long rank(byte[] bytes, int start, int end) {
         int length = end - start;
         long word = 0;
-        if (length >= Long.BYTES) {
-            word = ((long) BIG_ENDIAN.get(bytes, start) & ~0xFFL) | Long.BYTES;
+        if (start <= bytes.length - Long.BYTES) {
+            // Reads past a short string and masks that off, which spares a branch on its length.
+            int covered = length + ((BYTES_PER_RANK - length) & ((BYTES_PER_RANK - length) >> 31));
+            long mask = ~(-1L >>> (Byte.SIZE * covered));
+            word = ((long) BIG_ENDIAN.get(bytes, start) & mask) | (covered + ((BYTES_PER_RANK - length) >>> 31));
         } else {
             for (int i = 0; i < length; i++) {
                 word |= (bytes[start + i] & 0xFFL) << (56 - 8 * i);
