@@ -4,6 +4,7 @@ import dev.anabranch.bench.differential.Differential;
 import dev.anabranch.bench.exchange.ExchangeComparison;
 import dev.anabranch.bench.features.FeatureComparison;
 import dev.anabranch.bench.harness.Options;
+import dev.anabranch.bench.heap.HeapCheck;
 import dev.anabranch.bench.mixed.MixedComparison;
 import dev.anabranch.bench.simulate.Simulation;
 import dev.anabranch.bench.soak.Soak;
@@ -34,6 +35,7 @@ public final class Main {
               differential --runs N   random plans and data against DuckDB
               sqllogic                SQLite's logic tests select1 to select5 through JDBC
               soak --seconds N        concurrent random queries, with faults and changing budgets
+              heap                    queries over 2.5 GB in a heap of 256 MiB, with the live heap measured
               jmh [JMH OPTIONS]       the same workloads under JMH
 
             options: --only a,b  --scale N  --seed N  --workers N  --lanes N
@@ -71,6 +73,7 @@ public final class Main {
             case "compare skew" -> Comparisons.skew(options, out);
             case "differential" -> new Differential(options, out).run();
             case "sqllogic" -> LogicTests.run(options, out);
+            case "heap" -> new HeapCheck(options, out).run();
             case "soak" -> new Soak(options, out).run();
             default -> throw new Options.UsageException("there is no command \"" + options.command() + "\"");
         };
