@@ -6,9 +6,12 @@ import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +51,8 @@ final class RandomSql {
     private record From(String sql, Scope scope) {}
 
     private final Dice dice;
+    private final List<String> tableNames =
+            IntStream.range(0, TABLES).mapToObj(i -> "t" + i).collect(Collectors.toCollection(ArrayList::new));
     private int aliases;
 
     RandomSql(Dice dice) {
@@ -71,6 +76,32 @@ final class RandomSql {
     }
 
     String query() {
+        if (dice.oneIn(5)) {
+            String view = derived(List.of(), 1);
+            tableNames.addAll(List.of("v", "v"));
+            return "WITH v AS (" + view + ") " + select();
+        }
+        return dice.oneIn(10) ? lookUps() : select();
+    }
+
+    /** Groups by details that are joined by key, which a planner may fetch after grouping. */
+    private String lookUps() {
+        List<String> own = new ArrayList<>();
+        StringBuilder from = new StringBuilder(" FROM " + table(own, List.of(), 1));
+        String measure = aggregate(new Scope(List.copyOf(own), List.of(), 0));
+        Set<String> keys = new LinkedHashSet<>();
+        for (int joins = dice.between(1, 3); joins > 0; joins--) {
+            String reference = column(own);
+            from.append(dice.oneIn(6) ? " LEFT JOIN " : " JOIN ").append(table(own, List.of(), 0));
+            String detail = own.get(own.size() - 1);
+            from.append(" ON ").append(reference).append(" = ").append(detail).append(".k");
+            keys.add(column(List.of(detail)));
+            keys.add(dice.pick(List.of(reference, detail + ".k", detail + ".s")));
+        }
+        return "SELECT " + String.join(", ", keys) + ", " + measure + from + " GROUP BY " + String.join(", ", keys);
+    }
+
+    private String select() {
         From from = from(List.of(), dice.between(1, DEEPEST));
         Scope scope = from.scope;
         if (dice.oneIn(5)) {
@@ -83,7 +114,8 @@ final class RandomSql {
                             () -> aggregate(scope) + " " + dice.pick(COMPARISONS) + " " + scalarOf(keys))
                     .limit(dice.between(1, 2))
                     .collect(Collectors.joining(dice.pick(List.of(" AND ", " OR "))));
-            return "SELECT " + list + ", " + aggregate(scope) + (dice.oneIn(3) ? ", " + scalarOf(keys) : "") + from.sql
+            // Calcite fails on two sub-queries in HAVING if the output is the keys and then the aggregates.
+            return "SELECT " + aggregate(scope) + ", " + list + (dice.oneIn(3) ? ", " + scalarOf(keys) : "") + from.sql
                     + " GROUP BY " + list + (dice.oneIn(2) ? "" : " HAVING " + having);
         }
         return "SELECT " + column(scope.own) + ", " + (dice.oneIn(2) ? scalar(scope) : number(scope)) + ", "
@@ -129,7 +161,7 @@ final class RandomSql {
     }
 
     private String table(List<String> own, List<String> outer, int depth) {
-        return (depth > 0 && dice.oneIn(6) ? "(" + derived(outer, depth - 1) + ")" : "t" + dice.below(TABLES)) + " "
+        return (depth > 0 && dice.oneIn(6) ? "(" + derived(outer, depth - 1) + ")" : dice.pick(tableNames)) + " "
                 + alias(own);
     }
 
@@ -230,7 +262,10 @@ final class RandomSql {
     }
 
     private String condition(Scope scope) {
-        return switch (dice.below(12)) {
+        return switch (dice.below(13)) {
+            case 12 ->
+                "(CASE WHEN %1$s <> 0 THEN mod(%2$s, %1$s) END = %3$s)"
+                        .formatted(column(scope.own), column(scope.all()), column(scope.all()));
             case 0 -> "(" + condition(scope) + " AND " + condition(scope) + ")";
             case 1, 2 -> "(" + condition(scope) + " OR " + condition(scope) + ")";
             case 3 -> "(NOT " + condition(scope) + ")";

@@ -7,6 +7,7 @@ import dev.anabranch.QueryOptions;
 import dev.anabranch.bench.harness.Checks;
 import dev.anabranch.bench.harness.Dice;
 import dev.anabranch.bench.peer.DuckDb;
+import dev.anabranch.source.TableSource;
 import dev.anabranch.table.MemoryTable;
 import java.io.PrintStream;
 import java.sql.PreparedStatement;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SqlDifferential {
     private static final int RUNS_PER_TABLES = 25;
+    private static final int RUNS_PER_PROGRESS_LINE = 200;
+    private static final int PEER_SECONDS = 5;
     private static final int MOST_REPORTS = 10;
 
     private final Checks checks;
@@ -41,6 +44,9 @@ public final class SqlDifferential {
             long group = Math.floorDiv(seed, RUNS_PER_TABLES);
             Dice dice = new Dice(~group);
             List<MemoryTable> tables = RandomSql.tables(dice);
+            List<TableSource> stated = tables.stream()
+                    .<TableSource>map(table -> dice.oneIn(4) ? table : new Misstated(table, dice.seed()))
+                    .toList();
             QueryOptions options = QueryOptions.defaults()
                     .withForcedLanes(dice.between(1, 3))
                     .withBatchRows(dice.pick(List.of(3, 4096)));
@@ -48,7 +54,7 @@ public final class SqlDifferential {
                             .workers(workers)
                             .defaultOptions(options)
                             .build();
-                    SqlDatabase database = SqlDatabase.on(engine, tables);
+                    SqlDatabase database = SqlDatabase.on(engine, stated);
                     DuckDb peer = new DuckDb(1)) {
                 for (MemoryTable table : tables) {
                     peer.load(table);
@@ -58,9 +64,12 @@ public final class SqlDifferential {
                 }
                 checks.expect("the memory in use after SQL", 0L, engine.memoryInUse());
             }
+            if ((seed - firstSeed) % RUNS_PER_PROGRESS_LINE < RUNS_PER_TABLES) {
+                System.err.println("SQL runs=" + (seed - firstSeed) + " wrong=" + wrong);
+            }
         }
         out.println(compared + " SQL queries were compared, " + withRows + " of them with rows; " + fallbacks
-                + " fell back, and DuckDB refused " + refused);
+                + " fell back, and DuckDB refused or was too slow for " + refused);
         return wrong;
     }
 
@@ -68,6 +77,7 @@ public final class SqlDifferential {
         String sql = new RandomSql(new Dice(seed)).query();
         Multiset<String> expected;
         try (PreparedStatement statement = peer.prepare(sql, DuckDb.Copy.PLAIN)) {
+            statement.setQueryTimeout(PEER_SECONDS);
             expected = texts(DuckDb.run(statement));
         } catch (SQLException e) {
             refused++;
@@ -84,7 +94,7 @@ public final class SqlDifferential {
             if (!actual.equals(expected)) {
                 report(seed, sql, actual + " instead of " + expected);
             }
-        } catch (SQLException | RuntimeException e) {
+        } catch (SQLException | RuntimeException | AssertionError e) {
             report(seed, sql, e.toString());
         }
     }
