@@ -32,14 +32,20 @@ public final class KeyHasher {
         for (int column : columns) {
             Vector key = batch.column(column);
             Form form = key.storage().form();
-            if (form == Form.BYTES || form == Form.INT128 || key.type().isDouble() || key.mayHaveNulls()) {
+            if (form == Form.BYTES && key.isFlat() && !key.mayHaveNulls()) {
+                foldBytes(hashes, key.bytes(), key.storage().offsets(), key.offset(), count);
+            } else if (form == Form.BYTES || form == Form.INT128 || key.type().isDouble()) {
                 for (int row = 0; row < count; row++) {
                     hashes[row] = fold(hashes[row], key, row);
                 }
             } else {
                 words = Scratch.atLeast(words, count);
                 key.readLongs(count, words);
-                foldWords(hashes, words, count);
+                if (key.mayHaveNulls()) {
+                    foldWordsOrNulls(hashes, words, key, count);
+                } else {
+                    foldWords(hashes, words, count);
+                }
             }
         }
         return hashes;
@@ -48,6 +54,18 @@ public final class KeyHasher {
     private static void foldWords(long[] hashes, long[] words, int count) {
         for (int row = 0; row < count; row++) {
             hashes[row] = Hashing.ofWord(hashes[row], words[row]);
+        }
+    }
+
+    private static void foldWordsOrNulls(long[] hashes, long[] words, Vector key, int count) {
+        for (int row = 0; row < count; row++) {
+            hashes[row] = key.isNull(row) ? Hashing.ofNull(hashes[row]) : Hashing.ofWord(hashes[row], words[row]);
+        }
+    }
+
+    private static void foldBytes(long[] hashes, byte[] bytes, int[] offsets, int first, int count) {
+        for (int row = 0; row < count; row++) {
+            hashes[row] = Hashing.ofBytes(hashes[row], bytes, offsets[first + row], offsets[first + row + 1]);
         }
     }
 

@@ -12,8 +12,13 @@ public interface TableIndex {
     /** The columns that a lookup gives values for. */
     List<String> keys();
 
-    /** Called on a worker, at most once for each lane of a join. */
+    /** Called at most once for each lane of a join. */
     Cursor open();
+
+    /** Whether {@link #open} or a cursor's calls may block, as on a disk. They are then kept off the workers. */
+    default Blocking blocking() {
+        return Blocking.NEVER;
+    }
 
     /** What {@code explain()} and errors call it. */
     default String name() {
@@ -22,7 +27,8 @@ public interface TableIndex {
 
     /**
      * Gives the rows of one key after another. The engine calls it from one thread at a time, though not always the same
-     * thread, and closes it however the query ends. No call should take more than a millisecond or so.
+     * thread, and closes it however the query ends. Unless the index {@linkplain TableIndex#blocking blocks}, no
+     * call should take more than a millisecond or so.
      */
     interface Cursor extends RowCursor {
         /**

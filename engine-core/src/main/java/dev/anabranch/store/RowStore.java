@@ -145,15 +145,19 @@ public final class RowStore {
     public void write(Batch batch, int @Nullable [] rows, int from, int count, int[] addresses) {
         for (int column = 0; column < batch.columnCount(); column++) {
             Vector source = batch.column(column);
-            if (source.mayHaveNulls()
-                    || source.type().isBytes()
-                    || layout.type(column).isWide()) {
+            if (source.type().isBytes() || layout.type(column).isWide()) {
                 for (int i = 0; i < count; i++) {
                     set(addresses[i], column, source, rows == null ? from + i : rows[from + i]);
                 }
             } else {
                 words = Scratch.atLeast(words, count);
                 source.readLongs(rows, from, count, words, 0);
+                for (int i = 0, end = source.mayHaveNulls() && layout.isNullable(column) ? count : 0; i < end; i++) {
+                    if (source.isNull(rows == null ? from + i : rows[from + i])) {
+                        words[i] = 0;
+                        setNull(addresses[i], column, true);
+                    }
+                }
                 scatter(pages, addresses, count, layout.word(column), words);
             }
         }

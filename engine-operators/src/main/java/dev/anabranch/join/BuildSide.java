@@ -17,6 +17,9 @@ final class BuildSide implements OperatorFactory {
     /** Past this, a table would come near the limits of a store and an index. */
     private static final long MAX_TABLE_BYTES = 12L << 30;
 
+    /** A table that takes less than one in this many of the query's bytes stays, since spilling needs memory too. */
+    private static final int LEAST_PART_OF_SHARE = 32;
+
     final JoinShape shape;
     final JoinTable table;
     final Reliance reliance;
@@ -29,6 +32,7 @@ final class BuildSide implements OperatorFactory {
     private final AtomicLong storedBytes = new AtomicLong();
 
     private volatile int sinkLanes = 1;
+    private int sinksDone;
     private volatile int users;
     private volatile long tableBytes;
     private volatile @Nullable Eviction eviction;
@@ -68,16 +72,19 @@ final class BuildSide implements OperatorFactory {
         }
     }
 
-    /** Whether evicting it would free more than spilling the join takes. */
     boolean mayEvict() {
         return eviction != null
-                || (storedBytes.get() > SpillSizes.mostBuffered(share()) && !shape.spec.isUncorrelatedScalar());
+                || (storedBytes.get() > share() / LEAST_PART_OF_SHARE && !shape.spec.isUncorrelatedScalar());
     }
 
     /** Evicts the table, unless every lane has probed it. */
     synchronized void evict() {
         if (eviction == null && barrier.divert()) {
-            eviction = new Eviction(table, new SpillSizes(shape.context.memory(), sinkLanes));
+            SpillSizes sizes = new SpillSizes(shape.context.memory(), sinkLanes);
+            eviction = new Eviction(
+                    table,
+                    sinksDone == (isPrivate ? 1 : sinkLanes) ? sizes.fanOutFor(tableBytes) : sizes.fanOut(),
+                    sizes);
         }
     }
 
@@ -89,6 +96,7 @@ final class BuildSide implements OperatorFactory {
 
     /** Takes over a sink's rows. */
     synchronized void add(JoinTable rows) {
+        sinksDone++;
         table.absorb(rows);
         tableBytes = table.bytes();
     }

@@ -22,9 +22,9 @@ final class Eviction {
     private final BatchBuffer moved;
     private final int[] positions = new int[2];
 
-    Eviction(JoinTable table, SpillSizes sizes) {
+    Eviction(JoinTable table, int keyedFanOut, SpillSizes sizes) {
         this.table = table;
-        fanOut = table.shape.hasKeys() ? sizes.fanOut() : 1;
+        fanOut = table.shape.hasKeys() ? keyedFanOut : 1;
         right = new Partitions(fanOut);
         left = new Partitions(fanOut);
         mover = Partitioner.ofRight(table.shape, 0, fanOut, sizes);

@@ -8,8 +8,6 @@ import dev.anabranch.store.KeyMatcher;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Selector;
-import dev.anabranch.vector.Storage;
-import dev.anabranch.vector.Vector;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +27,7 @@ final class HashPass implements Pass {
     private final KeyedRows keyed;
     private final KeyMatcher matcher = new KeyMatcher();
     private final Selector selector = new Selector();
+    private final PlainKeys plain;
     private long[] words = Scratch.NO_LONGS;
     private @Nullable JoinIndex index;
     private JoinIndex.@Nullable Finder finder;
@@ -56,6 +55,7 @@ final class HashPass implements Pass {
         spec = table.shape.spec;
         right = table.rows;
         keyed = new KeyedRows(spec);
+        plain = new PlainKeys(spec);
     }
 
     /** Helps to build the index, and then offers its sieve if left rows that fail it are of no use. */
@@ -152,14 +152,8 @@ final class HashPass implements Pass {
         int count = keyed.find(keys);
         int[] listed = count == keys.rowCount() ? null : keyed.rows();
         Batch present = listed == null ? keys : selector.select(keys, listed, count);
-        if (table.shape.hasIntegerKey
-                && (keys.column(0).mayHaveNulls() || !present.column(0).isFlat())) {
-            // Hashing and comparing are fastest on plain words.
-            words = Scratch.atLeast(words, count);
-            present.column(0).readLongs(count, words);
-            present = Batch.of(count, Vector.of(keys.column(0).type(), Storage.of(words)));
-        }
-        int foundCount = lookUp.find(present, found, heads);
+
+        int foundCount = lookUp.find(plain.of(present), found, heads);
         for (int i = 0; listed != null && i < foundCount; i++) {
             found[i] = listed[found[i]];
         }

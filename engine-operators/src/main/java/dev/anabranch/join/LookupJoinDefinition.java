@@ -52,7 +52,7 @@ public record LookupJoinDefinition(JoinSpec spec, TableIndex index) implements J
                 context.inputSchema(0),
                 found,
                 context.outputSchema(),
-                (pairs, marks) -> new Lookups(context, this, found, pairs, marks));
+                (pairs, marks) -> new Lookups(context, lane, this, found, pairs, marks));
     }
 
     /** The columns that are fetched. A key that the left has under the same name is not. */

@@ -2,8 +2,12 @@ package dev.anabranch.join;
 
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
+import dev.anabranch.operator.LaneContext;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.Step;
+import dev.anabranch.operator.WaitReason;
+import dev.anabranch.source.Blocking;
+import dev.anabranch.source.BlockingCalls;
 import dev.anabranch.source.TableIndex;
 import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
@@ -11,9 +15,16 @@ import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.vector.Row;
 import dev.anabranch.vector.RowWriter;
 import dev.anabranch.vector.Scratch;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.agrona.LangUtil;
 import org.jspecify.annotations.Nullable;
 
-/** One lane's lookups into a host's index. The rows found are collected over several short steps. */
+/**
+ * One lane's lookups into a host's index. The rows found are collected over several short steps or, if the index
+ * blocks, by one call on another thread for each batch. The lane touches nothing that such a call uses until it returns.
+ */
 final class Lookups implements JoinMethod {
     private static final int SEEKS_PER_STEP = 16;
     private static final int BATCH_TEXT_BYTES = 256 << 10;
@@ -29,6 +40,13 @@ final class Lookups implements JoinMethod {
     private final BatchBuffer found;
     private final RowWriter writer;
     private final BatchRows right = new BatchRows();
+    private final @Nullable BlockingCalls calls;
+
+    /** For calls that may outlive the lane, and so the batch that it has borrowed. */
+    private final BatchBuffer copiedKeys;
+
+    private @Nullable CompletableFuture<?> call;
+    private volatile boolean isClosed;
     private TableIndex.@Nullable Cursor cursor;
     private Batch keys = Batch.of(0);
     private int row;
@@ -38,7 +56,13 @@ final class Lookups implements JoinMethod {
     /** The left row of each row in {@link #found}. */
     private int[] leftRows = Scratch.NO_INTS;
 
-    Lookups(OperatorContext context, LookupJoinDefinition join, Schema columns, Pairs pairs, Marks marks) {
+    Lookups(
+            OperatorContext context,
+            LaneContext lane,
+            LookupJoinDefinition join,
+            Schema columns,
+            Pairs pairs,
+            Marks marks) {
         this.pairs = pairs;
         this.marks = marks;
         index = join.index();
@@ -49,31 +73,43 @@ final class Lookups implements JoinMethod {
         keyed = new KeyedRows(spec);
         found = new BatchBuffer(columns);
         writer = new RowWriter(index.schema(), columns, found);
+        copiedKeys = new BatchBuffer(keySchema);
+        Blocking blocking = index.blocking();
+        calls = blocking == Blocking.NEVER ? null : new BlockingCalls(lane.blockingExecutor(), blocking);
     }
 
     @Override
     public void start(Batch left) {
         keys = left.project(keyColumns);
+        if (calls != null) {
+            copiedKeys.clear();
+            copiedKeys.append(keys, null, 0, keys.rowCount());
+            keys = copiedKeys.batch();
+        }
         row = 0;
     }
 
     @Override
     public boolean hasMore() {
-        return row < keys.rowCount();
+        return call != null || row < keys.rowCount();
     }
 
     @Override
     public @Nullable Step list() {
-        if (cursor == null) {
-            cursor = index.open();
+        if (calls == null) {
+            fetch(SEEKS_PER_STEP);
+        } else {
+            call = call == null ? calls.start(() -> fetch(Integer.MAX_VALUE)) : call;
+            if (!call.isDone()) {
+                return Step.await(call, WaitReason.SOURCE);
+            }
+            try {
+                call.join();
+            } catch (CompletionException e) {
+                LangUtil.rethrowUnchecked(Objects.requireNonNullElse(e.getCause(), e));
+            }
+            call = null;
         }
-        if (cursor == null) {
-            throw new QueryException(ErrorCategory.BROKEN_CONTRACT, "the index " + index.name() + " gave no cursor");
-        } else if (isFoundLent) {
-            isFoundLent = false;
-            found.clear();
-        }
-        fetch(cursor);
         if (!hasMore() || isFull()) {
             int count = found.rowCount();
             right.reset(found.batch());
@@ -90,9 +126,17 @@ final class Lookups implements JoinMethod {
         return found.rowCount() == batchRows || found.textBytes() >= BATCH_TEXT_BYTES;
     }
 
-    private void fetch(TableIndex.Cursor open) {
+    private void fetch(int mostSeeks) {
+        TableIndex.Cursor open = cursor == null ? index.open() : cursor;
+        cursor = open;
+        if (open == null) {
+            throw new QueryException(ErrorCategory.BROKEN_CONTRACT, "the index " + index.name() + " gave no cursor");
+        } else if (isFoundLent) {
+            isFoundLent = false;
+            found.clear();
+        }
         int seeks = 0;
-        while (hasMore() && !isFull() && (isPositioned || seeks < SEEKS_PER_STEP)) {
+        while (row < keys.rowCount() && !isFull() && !isClosed && (isPositioned || seeks < mostSeeks)) {
             if (isPositioned) {
                 isPositioned = !(spec.stopsAtMark() && marks.isMarked(row)) && fetchOne(open) && !spec.needsOnePair();
             } else if (!keyed.hasNull(keys, row)) {
@@ -117,6 +161,15 @@ final class Lookups implements JoinMethod {
 
     @Override
     public void close() {
+        isClosed = true;
+        if (calls == null) {
+            closeCursor();
+        } else {
+            calls.abandonThen(this::closeCursor);
+        }
+    }
+
+    private void closeCursor() {
         if (cursor != null) {
             cursor.close();
         }

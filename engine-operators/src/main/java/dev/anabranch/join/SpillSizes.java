@@ -4,20 +4,14 @@ import dev.anabranch.memory.MemoryAccount;
 
 /** How much memory one lane of a join that spills may use, and for what. It follows the query's share as that changes. */
 record SpillSizes(MemoryAccount memory, int laneCount) {
-    static final int MIN_FAN_OUT = 8;
-
-    private static final int MAX_FAN_OUT = 64;
+    private static final int MIN_FAN_OUT = 8;
+    private static final int MAX_FAN_OUT = 128;
     private static final int MIN_PAGE_BYTES = 1 << 10;
-    private static final int GOOD_PAGE_BYTES = 8 << 10;
+    private static final int GOOD_PAGE_BYTES = 48 << 10;
 
     /** The most for tables that cannot be evicted. */
     static long mostPinned(long share) {
         return share / 4;
-    }
-
-    /** The most for pages that are being filled or read. */
-    static long mostBuffered(long share) {
-        return share / 32;
     }
 
     long tableBytes() {
@@ -29,11 +23,17 @@ record SpillSizes(MemoryAccount memory, int laneCount) {
         return (int) Math.max(MIN_FAN_OUT, Math.min(MAX_FAN_OUT, bufferBytes() / GOOD_PAGE_BYTES));
     }
 
+    /** The fan-out that should cut this many bytes of table into parts that fit. */
+    int fanOutFor(long bytes) {
+        return (int) Math.max(MIN_FAN_OUT, Math.min(fanOut(), 2 * bytes / tableBytes() + 1));
+    }
+
     int pageBytes(int streams) {
         return (int) Math.max(MIN_PAGE_BYTES, Math.min(MemoryAccount.PAGE_BYTES, bufferBytes() / streams));
     }
 
+    /** For pages that are being filled or read. Their arrays may take twice this. */
     private long bufferBytes() {
-        return mostBuffered(memory.share()) / laneCount;
+        return tableBytes() / 2;
     }
 }

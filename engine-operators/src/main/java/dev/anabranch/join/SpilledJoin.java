@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * again, for as long as that helps, and otherwise joined a chunk of right rows at a time.
  */
 final class SpilledJoin implements Operator {
-    /** Going over the left rows this often costs less than partitioning both inputs again. */
-    private static final int FEW_CHUNKS = 2;
+    /** Partitioning a row again costs about as much as probing with it this often. */
+    private static final int COST_OF_SPLITTING = 2;
 
     private final JoinShape shape;
     private final Deque<Part> parts;
@@ -53,9 +53,13 @@ final class SpilledJoin implements Operator {
         long bytes = part.right().stream()
                 .mapToLong(page -> ChunkedJoin.tableBytes(shape, page))
                 .sum();
-        long chunks = bytes / sizes.tableBytes() + 1;
-        work = chunks > FEW_CHUNKS && part.maySplit()
-                ? new Split(part, (int) Math.max(SpillSizes.MIN_FAN_OUT, Math.min(sizes.fanOut(), 2 * chunks)))
+        double leftRows = (double) Page.rowCount(part.left());
+        long furtherPasses = bytes / sizes.tableBytes();
+        boolean splits = part.maySplit()
+                && leftRows * (double) furtherPasses
+                        > COST_OF_SPLITTING * (leftRows + (double) Page.rowCount(part.right()));
+        work = splits
+                ? new Split(part, sizes.fanOutFor(bytes))
                 : new ChunkedJoin(shape, part, sizes, spiller, lane, finishesRight);
         return Step.YIELD;
     }

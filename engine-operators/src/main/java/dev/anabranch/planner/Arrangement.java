@@ -5,9 +5,12 @@ import dev.anabranch.exchange.Exchange;
 import dev.anabranch.operator.Distribution;
 import dev.anabranch.operator.Need;
 import dev.anabranch.set.UnionAllDefinition;
+import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.LimitDefinition;
+import dev.anabranch.stream.ProjectDefinition;
 import dev.anabranch.type.SortKey;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +62,7 @@ final class Arrangement {
             boolean needsLanes = !need.distribution().columns().isEmpty()
                     || (sharingLanes.size() > 1 && !(apply.definition() instanceof UnionAllDefinition));
             return (needsLanes ? input.relying(Reliances::onLanes) : input).sortedBy(need.order(), LimitDefinition.ALL);
-        } else if (apply.inputs().get(index) instanceof PlanNode.Move && !has.isOneLane()) {
+        } else if (endsInExchange(apply.inputs().get(index)) && !has.isOneLane()) {
             throw refusal(
                     index,
                     "it needs that input "
@@ -70,6 +73,26 @@ final class Arrangement {
         boolean keepsOrder = !need.order().isEmpty() && input.layout().isSortedBy(need.order());
         return input.through(keepsOrder ? exchange.merging(need.order()) : exchange, false)
                 .sortedBy(need.order(), LimitDefinition.ALL);
+    }
+
+    /** Filters and projections do not count, so that the answer is the same wherever the planner has put them. */
+    private static boolean endsInExchange(PlanNode node) {
+        return !(node instanceof PlanNode.Apply above)
+                || ((above.definition() instanceof FilterDefinition || above.definition() instanceof ProjectDefinition)
+                        && endsInExchange(node.inputs().get(0)));
+    }
+
+    /** Whether an input has to leave the lanes that an exchange further down has fixed, for those of another input. */
+    private boolean isInOtherLanes(int index, List<Integer> sharingLanes) {
+        int lanes = inputs.get(index).fixedLanes();
+        return lanes > 1
+                && !endsInExchange(apply.inputs().get(index))
+                && sharingLanes.stream()
+                        .filter(i -> inputs.get(i).fixedLanes() > 1)
+                        .min(Comparator.comparing(
+                                i -> !endsInExchange(apply.inputs().get(i))))
+                        .filter(leader -> inputs.get(leader).fixedLanes() != lanes)
+                        .isPresent();
     }
 
     /** An operator that works in any lane just passes a broadcast on to the one above, unless it would write twice. */
@@ -105,14 +128,16 @@ final class Arrangement {
         boolean meetsBroadcast =
                 partitioned == 1 && sharingLanes.stream().anyMatch(i -> i != index && need(i).acceptsReplicated());
         if (needs.columns().isEmpty() || meetsBroadcast) {
-            return has.isOneLane() ? Exchange.demand(Exchange.ANY_LANES) : null;
+            return has.isOneLane() || isInOtherLanes(index, sharingLanes) ? Exchange.demand(Exchange.ANY_LANES) : null;
         }
         // Equal keys of different inputs meet only under the same hash of the same columns.
         List<String> hashed = hashedKeys(index, sharingLanes);
         boolean together = sharingLanes.size() == 1
                 ? has.keepsTogether(needs.columns())
                 : has.equals(new Distribution(Distribution.Kind.HASHED, hashed));
-        return together ? null : Exchange.hash(Exchange.ANY_LANES, hashed.toArray(String[]::new));
+        return together && !isInOtherLanes(index, sharingLanes)
+                ? null
+                : Exchange.hash(Exchange.ANY_LANES, hashed.toArray(String[]::new));
     }
 
     /** The keys to hash an input by: all, unless some input is hashed already by some of its own, in any order. */

@@ -229,7 +229,7 @@ class JoinSpillTest extends EngineFixture {
     @Test
     void partitioningGoesOnWhileItHelpsAndStopsAtOneRepeatedKey() {
         QueryOptions options = lanes(2).withMemoryLimit(MIB);
-        Plan left = numbers("n", 1_000);
+        Plan left = numbers("n", 300_000);
         Plan right = numbers("v", 200_000);
 
         CheckedEngine.Result spread = checked.run(left.join(right, on("n", "v")).aggregate(count(), sum("v")), options);
@@ -238,7 +238,7 @@ class JoinSpillTest extends EngineFixture {
                         .aggregate(count(), sum("v")),
                 options);
 
-        assertThat(spread.rows()).containsExactly(row(1_000L, 499_500L));
+        assertThat(spread.rows()).containsExactly(row(200_000L, 19_999_900_000L));
         assertThat(join(spread.profile()).counters()).containsKey("partitions split again");
         assertThat(repeated.rows()).containsExactly(row(200_000L, 19_999_900_000L));
         assertThat(join(repeated.profile()).counters()).containsOnlyKeys("further passes");
