@@ -12,10 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the sort keys of buffered rows as sequences of {@linkplain Ordering ranks}, in which rows compare as they do in
- * the order. At depth 0 a nullable key says whether it is NULL; its value takes one rank or more from depth 1.
+ * the order. At depth 0 a nullable key says whether it is NULL; its value takes one rank or more from depth 1. A byte
+ * string has a rank at every depth, which leaves out one byte fewer than that.
  * Immutable.
  */
 public final class KeyRanks {
+    private static final int WORTH_SKIPPING = 4;
+
     private final SortKey[] keys;
     private final int[] columns;
     private final Type[] types;
@@ -58,6 +61,34 @@ public final class KeyRanks {
         return types[key].isBytes() ? Ordering.continues(rank ^ flip(key)) : !isLastOfKey(key, depth);
     }
 
+    /** The depth of the rank that follows one that {@link #continues}. */
+    int nextDepth(int key, int depth) {
+        return depth > 0 && types[key].isBytes() ? depth + Ordering.BYTES_PER_RANK : depth + 1;
+    }
+
+    /**
+     * The depth past the bytes that some listed rows share with a model row, given that they tie with it before {@code
+     * depth}. It looks no further than {@code most}, and gives up once there is too little to gain.
+     */
+    int skipShared(Batch model, int modelRow, Batch batch, int key, int depth, int most, int[] rows, int from, int to) {
+        if (depth == 0 || !types[key].isBytes()) {
+            return depth;
+        }
+        Vector first = model.column(columns[key]);
+        byte[] shared = first.bytes();
+        int start = first.start(modelRow) + depth - 1;
+        int length = Math.min(first.end(modelRow) - start, most - depth);
+        byte[] bytes = batch.column(columns[key]).bytes();
+        int[] offsets = batch.column(columns[key]).storage().offsets();
+        for (int i = from; i < to && length >= WORTH_SKIPPING; i++) {
+            int at = offsets[rows[i]] + depth - 1;
+            int end = at + Math.min(length, offsets[rows[i] + 1] - at);
+            int mismatch = Arrays.mismatch(shared, start, start + length, bytes, at, end);
+            length = mismatch < 0 ? length : mismatch;
+        }
+        return length >= WORTH_SKIPPING ? depth + length : depth;
+    }
+
     private long flip(int key) {
         return keys[key].descending() ? -1 : 0;
     }
@@ -69,7 +100,7 @@ public final class KeyRanks {
             loadNulls(column.storage().nulls(), keys[key].nullsFirst() ? -1 : 1, rows, from, to, out);
             return;
         } else if (types[key].isBytes()) {
-            loadText(column, (depth - 1) * Ordering.BYTES_PER_RANK, rows, from, to, out);
+            loadText(column, depth - 1, rows, from, to, out);
         } else if (types[key].isWide()) {
             // The high word, and then the low word, which is unsigned.
             for (int i = from; i < to; i++) {
@@ -123,10 +154,12 @@ public final class KeyRanks {
         return isNull == column.isNull(otherRow) && (isNull || column.compare(row, column, otherRow) == 0);
     }
 
-    /** Sets these bits at {@code i} wherever the listed rows {@code i - 1} and {@code i} differ in a key. */
+    /** Sets these bits at {@code i} wherever the sorted rows {@code i - 1} and {@code i} differ in a key. */
     void markChanges(Batch batch, int key, int[] rows, int count, long[] scratch, byte[] marks, byte bits) {
         Vector column = batch.column(columns[key]);
-        if (column.mayHaveNulls() || !isLastOfKey(key, 1)) {
+        if (tie(batch, rows[0], rows[count - 1], key + 1)) {
+            return;
+        } else if (column.mayHaveNulls() || !isLastOfKey(key, 1)) {
             for (int i = 1; i < count; i++) {
                 if ((marks[i] & bits) != bits && !tie(column, rows[i - 1], rows[i])) {
                     marks[i] |= bits;

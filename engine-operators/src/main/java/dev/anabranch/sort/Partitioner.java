@@ -38,7 +38,7 @@ final class Partitioner {
         int[] sizes = new int[2 * count + 2];
         pending.push(new Stretch(0, batch.rowCount(), 0, count, 0, keys.firstDepth(0)));
         while (!pending.isEmpty()) {
-            Stretch stretch = pending.pop();
+            Stretch stretch = pastShared(pending.pop(), batch, splitters);
             int first = stretch.firstSplitter;
             keys.load(splitters, stretch.key, stretch.depth, splitterRows, first, stretch.endSplitter, splitterRanks);
             keys.load(batch, stretch.key, stretch.depth, ranked.rows, stretch.from, stretch.to, ranked.ranks);
@@ -48,6 +48,17 @@ final class Partitioner {
         }
         Buckets.countsToStarts(sizes, sizes.length, 0);
         return sizes;
+    }
+
+    private Stretch pastShared(Stretch stretch, Batch batch, Batch splitters) {
+        int first = stretch.firstSplitter;
+        int end = stretch.endSplitter;
+        int key = stretch.key;
+        int most = keys.skipShared(
+                splitters, first, splitters, key, stretch.depth, Integer.MAX_VALUE, splitterRows, end - 1, end);
+        int depth =
+                keys.skipShared(splitters, first, batch, key, stretch.depth, most, ranked.rows, stretch.from, stretch.to);
+        return new Stretch(stretch.from, stretch.to, first, end, key, depth);
     }
 
     /** Orders rows by their place among the splitters' ranks, and notes where each place ends. */
@@ -104,7 +115,7 @@ final class Partitioner {
                         splitter,
                         search.firstIndex(place / 2 + 1),
                         goesOn ? key : key + 1,
-                        goesOn ? stretch.depth + 1 : keys.firstDepth(key + 1)));
+                        goesOn ? keys.nextDepth(key, stretch.depth) : keys.firstDepth(key + 1)));
             }
         }
     }

@@ -65,14 +65,23 @@ final class RankSearch {
             }
             int cell = (int) ((rank - min) >>> shift);
             int next = cells[cell];
-            ranks[i] = sorted[next] < rank
-                    ? search(rank, next, cells[cell + 1])
-                    : 2 * next + (sorted[next] == rank ? 1 : 0);
+            if (sorted[next] < rank) {
+                next = firstNotBelow(sorted, rank, next, cells[cell + 1]);
+            }
+            long difference = sorted[next] ^ rank;
+            ranks[i] = 2L * next + 1 - ((difference | -difference) >>> 63);
         }
     }
 
-    private int search(long rank, int from, int to) {
-        int found = Arrays.binarySearch(distinct, from, to, rank);
-        return found >= 0 ? 2 * found + 1 : 2 * ~found;
+    /** Searches between a lower rank and one that is not, with no branch on the ranks, which would be a coin toss. */
+    private static int firstNotBelow(long[] sorted, long rank, int lower, int notLower) {
+        int below = lower;
+        for (int gap = notLower - lower; gap > 1; gap -= gap >>> 1) {
+            long middle = sorted[below + (gap >>> 1)];
+            long difference = middle - rank;
+            long isBelow = (difference ^ ((middle ^ rank) & (difference ^ middle))) >> 63;
+            below += (gap >>> 1) & (int) isBelow;
+        }
+        return below + 1;
     }
 }

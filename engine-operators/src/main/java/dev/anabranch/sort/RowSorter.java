@@ -8,8 +8,8 @@ import org.agrona.collections.IntArrayList;
 
 /**
  * Sorts row numbers by radix, keeping the order of rows that tie. It sorts by one {@linkplain Ordering rank} at a time,
- * and goes on to the next rank of the key, or the next key, only within stretches that tie; so no two rows are ever
- * compared, and a long shared prefix is read once per row. For one thread.
+ * and goes on to the next rank of the key, or the next key, only within stretches that tie; so a long shared prefix is
+ * read once per row. For one thread.
  */
 final class RowSorter {
     private static final int INSERTION_SORT_ROWS = 24;
@@ -51,8 +51,10 @@ final class RowSorter {
         }
     }
 
-    private void refine(Batch batch, int from, int to, int key, int depth) {
-        keys.load(batch, key, depth, ranked.rows, from, to, ranked.ranks);
+    private void refine(Batch batch, int from, int to, int key, int tiedDepth) {
+        int[] rows = ranked.rows;
+        int depth = keys.skipShared(batch, rows[from], batch, key, tiedDepth, Integer.MAX_VALUE, rows, from + 1, to);
+        keys.load(batch, key, depth, rows, from, to, ranked.ranks);
         sortByRank(from, to);
         if (keys.isLast(key, depth)) {
             return;
@@ -62,7 +64,7 @@ final class RowSorter {
             if (end - start == 1) {
                 continue;
             } else if (keys.continues(key, depth, ranked.ranks[start])) {
-                refineLater(start, end, key, depth + 1);
+                refineLater(start, end, key, keys.nextDepth(key, depth));
             } else {
                 refineLater(start, end, key + 1, keys.firstDepth(key + 1));
             }
