@@ -54,8 +54,7 @@ public final class RowQueue {
         return reader.buffer().batch();
     }
 
-    /** Like {@link #poll(RowReader, Spiller)}, for a queue that has never spilled. */
-    public @Nullable Batch poll(RowReader reader) {
+    private @Nullable Batch poll(RowReader reader) {
         Batch batch = reader.readFrom(store, position);
         if (batch != null) {
             position = reader.positionAfter();

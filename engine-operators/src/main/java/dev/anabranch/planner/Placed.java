@@ -44,7 +44,7 @@ record Placed(PlanNode node, Layout layout, int fixedLanes, boolean owesOrder) {
     Placed orderedBy(List<SortKey> keys, long rowsNeeded) {
         if (!layout.isSortedBy(keys) && !new SortDefinition(keys, rowsNeeded).isTopN()) {
             OperatorDefinition sort =
-                    new ParallelSortDefinition(keys, Set.copyOf(node.schema().names()));
+                    new ParallelSortDefinition(keys, Set.copyOf(node.schema().names()), rowsNeeded);
             return new Placed(
                     PlanNode.Apply.of(sort, List.of(node)), sort.gives(List.of(layout)), Exchange.ANY_LANES, true);
         }
@@ -60,7 +60,7 @@ record Placed(PlanNode node, Layout layout, int fixedLanes, boolean owesOrder) {
     /** This for a projection that reads only these columns, so that a sort need not read its keys out. */
     Placed narrowedTo(Set<String> read) {
         if (node instanceof PlanNode.Apply apply && apply.definition() instanceof ParallelSortDefinition sort) {
-            PlanNode narrow = PlanNode.Apply.of(new ParallelSortDefinition(sort.keys(), read), apply.inputs());
+            PlanNode narrow = PlanNode.Apply.of(sort.keeping(read), apply.inputs());
             return new Placed(narrow, layout.renamed(name -> read.contains(name) ? name : null), fixedLanes, owesOrder);
         }
         return this;

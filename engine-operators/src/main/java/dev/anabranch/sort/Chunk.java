@@ -27,6 +27,7 @@ public final class Chunk {
         buffer = new BatchBuffer(schema);
         sorter = new RowSorter(keys, ranked);
         partitioner = new Partitioner(keys, ranked);
+        charge();
     }
 
     /** The rows as they lie. */

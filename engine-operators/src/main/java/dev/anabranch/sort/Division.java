@@ -133,14 +133,16 @@ final class Division {
         space.giveBack(chunk);
     }
 
-    /** Copies a chunk's rows, of which there is at least one, to their parts. */
+    /** Copies a chunk's rows, of which there is at least one, to their parts, up to the last part that will be read. */
     void distribute(Chunk chunk) {
         int[] starts = chunk.partition(splitterRows());
         Batch batch = chunk.batch();
         Sizes now = space.sizes();
-        for (int part = 0, from = 0; part < parts.size(); part++) {
+        long rowsBefore = 0;
+        for (int part = 0, from = 0; part < parts.size() && rowsBefore < space.rowsNeeded; part++) {
             int to = starts[endBuckets.getInt(part)];
             space.pack(chunk.codec(), batch, chunk.order(), from, to, parts.get(part), now);
+            rowsBefore += parts.get(part).rowCount();
             from = to;
         }
     }

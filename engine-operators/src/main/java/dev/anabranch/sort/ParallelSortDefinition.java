@@ -17,8 +17,13 @@ import java.util.Set;
  * Sorts all rows on all lanes. Its output's splits are ranges of the order, so source order is the sorted order.
  *
  * @param kept the columns to give, which need not include the keys
+ * @param rowsNeeded how many rows will be read at most; it may leave out some of the later ones
  */
-public record ParallelSortDefinition(List<SortKey> keys, Set<String> kept) implements OperatorDefinition {
+public record ParallelSortDefinition(List<SortKey> keys, Set<String> kept, long rowsNeeded) implements OperatorDefinition {
+    public ParallelSortDefinition keeping(Set<String> columns) {
+        return new ParallelSortDefinition(keys, columns, rowsNeeded);
+    }
+
     @Override
     public String name() {
         return "parallel sort";
@@ -46,7 +51,7 @@ public record ParallelSortDefinition(List<SortKey> keys, Set<String> kept) imple
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        SortedRanges ranges = new SortedRanges(context, context.inputSchema(0), keys);
+        SortedRanges ranges = new SortedRanges(new SortSpace(context, context.inputSchema(0), keys, rowsNeeded, 1));
         return new OperatorFactory() {
             @Override
             public Operator openSink(int input, LaneContext lane) {

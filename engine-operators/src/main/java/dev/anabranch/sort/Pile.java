@@ -74,6 +74,7 @@ final class Pile {
         return isTied;
     }
 
+    /** While lanes add rows, it may be too low. */
     long rowCount() {
         return rowCount;
     }

@@ -16,16 +16,19 @@ final class SortSpace {
     final OperatorContext context;
     final Schema schema;
     final KeyRanks keys;
+    final long rowsNeeded;
     final PageShelf shelf;
     private final int sorts;
     private final Deque<Chunk> idle = new ArrayDeque<>(0);
     private volatile long idleBytes;
     private volatile int lanes = 1;
 
-    SortSpace(OperatorContext context, Schema schema, List<SortKey> keys, int sorts) {
+    /** {@code sorts} is how many such sorts work side by side. */
+    SortSpace(OperatorContext context, Schema schema, List<SortKey> keys, long rowsNeeded, int sorts) {
         this.context = context;
         this.schema = schema;
         this.keys = new KeyRanks(schema, keys);
+        this.rowsNeeded = rowsNeeded;
         this.sorts = sorts;
         shelf = new PageShelf(context.memory(), context.spill());
     }

@@ -61,7 +61,7 @@ public final class SortedRanges {
 
     /** Without keys, all rows tie. */
     public SortedRanges(OperatorContext context, Schema schema, List<SortKey> keys) {
-        this(new SortSpace(context, schema, keys, 1));
+        this(new SortSpace(context, schema, keys, Long.MAX_VALUE, 1));
     }
 
     SortedRanges(SortSpace space) {

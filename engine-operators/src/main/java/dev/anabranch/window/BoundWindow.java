@@ -27,6 +27,8 @@ final class BoundWindow {
 
     static final int NONE = -1;
 
+    private static final int WORKING_BYTES_PER_FUNCTION = 48;
+
     private final Schema input;
     private final List<Term> stored = new ArrayList<>();
     private final List<SortKey> storedKeys;
@@ -104,6 +106,11 @@ final class BoundWindow {
     /** How many of the {@link #storedKeys} come from the partition. */
     int partitionKeyCount() {
         return partitionKeyCount;
+    }
+
+    /** About what a lane's working arrays take for each row that it computes at once. */
+    int workingBytesPerRow() {
+        return WORKING_BYTES_PER_FUNCTION * (1 + calls.size());
     }
 
     List<Term> storedTerms() {

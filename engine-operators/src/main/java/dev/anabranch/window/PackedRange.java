@@ -53,8 +53,10 @@ final class PackedRange {
         }
         Batch rows = chunk.batch().beside(Batch.of(count, Vector.of(CHANGES.type(), Storage.of(byRow))));
 
-        int mostRows = Math.max(MIN_BLOCK_ROWS, BATCHES_PER_BLOCK * batchRows);
-        int mostBytes = Math.min(MAX_BLOCK_BYTES, ranges.sizes().chunkWeight() / 2);
+        int chunkWeight = ranges.sizes().chunkWeight();
+        int mostRows = Math.max(
+                MIN_BLOCK_ROWS, Math.min(BATCHES_PER_BLOCK * batchRows, chunkWeight / window.workingBytesPerRow()));
+        int mostBytes = Math.min(MAX_BLOCK_BYTES, chunkWeight / 2);
         for (int from = 0, to; from < count; from = to) {
             to = from + chunk.codec().pack(rows, order, from, Math.min(mostRows, count - from), mostBytes);
             blocks.add(ranges.shelf().add(chunk.codec(), 0));

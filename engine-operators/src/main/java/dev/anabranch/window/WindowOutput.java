@@ -60,7 +60,7 @@ final class WindowOutput implements Operator {
             return Step.DONE;
         }
         piece.moveTo(split);
-        long grown = Math.max(0, piece.retainedBytes() - reservedBytes);
+        long grown = Math.max(0, piece.retainedBytes() + run.workingBytes(piece.count) - reservedBytes);
         context.memory().reserve(grown);
         reservedBytes += grown;
         computed = 0;

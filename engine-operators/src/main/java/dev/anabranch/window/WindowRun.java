@@ -80,6 +80,10 @@ final class WindowRun {
         return rows;
     }
 
+    long workingBytes(int rowCount) {
+        return (long) window.workingBytesPerRow() * rowCount;
+    }
+
     List<WindowColumn> newColumns(Piece piece) {
         return columns.stream().map(column -> column.apply(piece)).toList();
     }

@@ -17,6 +17,8 @@ import dev.anabranch.profile.NodeProfile;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.spill.SpillDevice;
 import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.FaultyDisk;
+import dev.anabranch.support.FaultyDisk.Fault;
 import dev.anabranch.support.GeneratedSource;
 import dev.anabranch.support.HostOperator;
 import dev.anabranch.support.NumberSource;
@@ -24,12 +26,10 @@ import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Row;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -160,13 +160,6 @@ class AggregateSpillTest extends EngineFixture {
                 .isPositive();
     }
 
-    enum Fault {
-        CANNOT_OPEN,
-        FULL,
-        UNREADABLE,
-        CORRUPT
-    }
-
     @ParameterizedTest
     @EnumSource
     void aFaultyDiskIsOneClearErrorAndTheNextQueryWorks(Fault fault, @TempDir Path directory) {
@@ -188,65 +181,6 @@ class AggregateSpillTest extends EngineFixture {
             assertFails(ErrorCategory.SPILL_FAILED, query::toList).hasMessageContainingAll(cause, "aggregate");
             assertThat(engine().memoryInUse()).isZero();
             assertThat(engine().diskInUse()).isZero();
-        }
-    }
-
-    /** Files that work for some pages and then show a fault. */
-    private static final class FaultyDisk implements SpillDevice.Factory {
-        private static final int GOOD_PAGES = 20;
-
-        final AtomicInteger openDevices = new AtomicInteger();
-        volatile Fault fault;
-        private final SpillDevice.Factory files;
-        private final AtomicInteger pages = new AtomicInteger();
-
-        FaultyDisk(SpillDevice.Factory files, Fault fault) {
-            this.files = files;
-            this.fault = fault;
-        }
-
-        private boolean strikes(Fault kind) {
-            return fault == kind && (kind == Fault.CANNOT_OPEN || pages.incrementAndGet() > GOOD_PAGES);
-        }
-
-        private void refuseOn(Fault kind) throws IOException {
-            if (strikes(kind)) {
-                throw new IOException("the disk says no");
-            }
-        }
-
-        @Override
-        public SpillDevice open() throws IOException {
-            refuseOn(Fault.CANNOT_OPEN);
-            SpillDevice file = files.open();
-            openDevices.incrementAndGet();
-            return new SpillDevice() {
-                @Override
-                public void write(long position, byte[] bytes, int length) throws IOException {
-                    refuseOn(Fault.FULL);
-                    file.write(position, bytes, length);
-                }
-
-                @Override
-                public void read(long position, byte[] bytes, int length) throws IOException {
-                    refuseOn(Fault.UNREADABLE);
-                    file.read(position, bytes, length);
-                    if (strikes(Fault.CORRUPT)) {
-                        bytes[length / 2] ^= 1;
-                    }
-                }
-
-                @Override
-                public void clear() throws IOException {
-                    file.clear();
-                }
-
-                @Override
-                public void close() throws IOException {
-                    openDevices.decrementAndGet();
-                    file.close();
-                }
-            };
         }
     }
 }

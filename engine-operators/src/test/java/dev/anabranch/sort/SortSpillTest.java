@@ -208,6 +208,16 @@ class SortSpillTest extends EngineFixture {
         assertThat(profile.peakMemoryBytes()).isLessThanOrEqualTo(3 * MIB);
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"SHUFFLED", "RISING"})
+    void aLimitPastTheTopNDropsLaterRowsEarly(Arrival arrival) {
+        Plan plan = numbers(160_000, 40, arrival).orderBy(asc("n")).limit(17_000);
+
+        QueryProfile profile = runCounting(plan, 17_000, 40, lanes(2).withBatchRows(256).withMemoryLimit(4 * MIB));
+
+        assertThat(node(profile, "parallel sort").spilledBytes()).isLessThan(160_000L * 48 / 2);
+    }
+
     @Test
     void aFewLongBestRowsNeedNoDisk() {
         Plan plan = numbers(640, 20_000, Arrival.FALLING).orderBy(asc("n")).limit(3);

@@ -27,6 +27,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,6 +106,21 @@ class SortTest extends EngineFixture {
             for (QueryOptions options : List.of(lanes(1).withBatchRows(16), lanes(2))) {
                 PlainSql.assertSameSequence(rows + " rows", checked.rows(plan, options), expected);
             }
+        }
+    }
+
+    @Test
+    void ordersTextWithNestedSharedPrefixesAndZeroBytes() {
+        List<String> parts = List.of("", "\0", "a", "shared/", "общий префикс/");
+        Object[] texts = IntStream.range(0, 3_000)
+                .mapToObj(i -> "start/"
+                        + random.ints(random.nextInt(6), 0, parts.size())
+                                .mapToObj(parts::get)
+                                .collect(Collectors.joining()))
+                .toArray();
+        SampleTable table = SampleTable.column("k0", Type.VARCHAR, texts);
+        for (SortKey key : List.of(asc("k0"), desc("k0"))) {
+            assertSequence(table.scan().orderBy(key), sorted(table, key));
         }
     }
 
