@@ -1,24 +1,24 @@
 package dev.anabranch.spill;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.anabranch.vector.BatchBuffer;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.anabranch.memory.MemoryAccount;
-import java.nio.file.Path;
-import java.util.Random;
-import dev.anabranch.testing.RandomForms;
-import dev.anabranch.testing.RandomValues;
-import dev.anabranch.type.Schema;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static dev.anabranch.testing.RandomForms.comparable;
 import static dev.anabranch.testing.RandomForms.rowsOf;
 import static dev.anabranch.testing.RandomValues.SCHEMA;
-import static dev.anabranch.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.testing.RandomForms;
+import dev.anabranch.testing.RandomValues;
+import dev.anabranch.type.Schema;
+import dev.anabranch.vector.BatchBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PageShelfTest {
     private final Random random = new Random(2);
@@ -47,7 +47,9 @@ class PageShelfTest {
     /** Packs some rows of a batch in random forms, perhaps through a list, and returns those that it took. */
     private List<List<Object>> packSome(long mostBytes) {
         List<List<Object>> rows = new RandomValues(random).rows(SCHEMA, 2 + random.nextInt(40));
-        int[] list = random.nextBoolean() ? null : random.ints(rows.size(), 0, rows.size()).toArray();
+        int[] list = random.nextBoolean()
+                ? null
+                : random.ints(rows.size(), 0, rows.size()).toArray();
         int taken = codec.pack(new RandomForms(random).batch(SCHEMA, rows), list, 1, rows.size() - 1, mostBytes);
         assertThat(taken).isPositive();
         assertThat(taken == 1 || codec.plainBytes() <= mostBytes).isTrue();
