@@ -144,7 +144,7 @@ public final class RowCodec {
         for (int i = 0; i < count; i++) {
             int position = column.position(rows == null ? from + i : rows[from + i]);
             starts[i] = offsets[position];
-            words[i] = offsets[position + 1] - offsets[position];
+            words[i] = (long) offsets[position + 1] - offsets[position];
         }
         WordPacker.pack(words, count, buffer);
         byte[] text = column.bytes();
@@ -229,7 +229,7 @@ public final class RowCodec {
         if ((flags & HAS_NULLS) != 0) {
             boolean[] nulls = column.nulls();
             byte[] bytes = page.array();
-            for (int i = 0, at = page.position(); i < count; i++) {
+            for (int i = 0, at = page.arrayOffset() + page.position(); i < count; i++) {
                 nulls[first + i] = bytes[at + i] != 0;
             }
             page.position(page.position() + count);

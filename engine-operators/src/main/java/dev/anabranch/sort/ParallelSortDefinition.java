@@ -19,7 +19,8 @@ import java.util.Set;
  * @param kept the columns to give, which need not include the keys
  * @param rowsNeeded how many rows will be read at most; it may leave out some of the later ones
  */
-public record ParallelSortDefinition(List<SortKey> keys, Set<String> kept, long rowsNeeded) implements OperatorDefinition {
+public record ParallelSortDefinition(List<SortKey> keys, Set<String> kept, long rowsNeeded)
+        implements OperatorDefinition {
     public ParallelSortDefinition keeping(Set<String> columns) {
         return new ParallelSortDefinition(keys, columns, rowsNeeded);
     }

@@ -56,8 +56,8 @@ final class Partitioner {
         int key = stretch.key;
         int most = keys.skipShared(
                 splitters, first, splitters, key, stretch.depth, Integer.MAX_VALUE, splitterRows, end - 1, end);
-        int depth =
-                keys.skipShared(splitters, first, batch, key, stretch.depth, most, ranked.rows, stretch.from, stretch.to);
+        int depth = keys.skipShared(
+                splitters, first, batch, key, stretch.depth, most, ranked.rows, stretch.from, stretch.to);
         return new Stretch(stretch.from, stretch.to, first, end, key, depth);
     }
 

@@ -22,7 +22,8 @@ final class Sort implements Operator {
     Sort(OperatorContext context, LaneContext lane, SortDefinition definition) {
         input = lane.input(0);
         rowsNeeded = definition.rowsNeeded();
-        SortSpace space = new SortSpace(context, context.outputSchema(), definition.keys(), rowsNeeded, lane.laneCount());
+        SortSpace space =
+                new SortSpace(context, context.outputSchema(), definition.keys(), rowsNeeded, lane.laneCount());
         ranges = new SortedRanges(space);
         reader = ranges.openReader(lane);
         intake = new Intake(ranges, space);

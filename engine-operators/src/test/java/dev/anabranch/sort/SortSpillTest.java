@@ -213,7 +213,8 @@ class SortSpillTest extends EngineFixture {
     void aLimitPastTheTopNDropsLaterRowsEarly(Arrival arrival) {
         Plan plan = numbers(160_000, 40, arrival).orderBy(asc("n")).limit(17_000);
 
-        QueryProfile profile = runCounting(plan, 17_000, 40, lanes(2).withBatchRows(256).withMemoryLimit(4 * MIB));
+        QueryProfile profile =
+                runCounting(plan, 17_000, 40, lanes(2).withBatchRows(256).withMemoryLimit(4 * MIB));
 
         assertThat(node(profile, "parallel sort").spilledBytes()).isLessThan(160_000L * 48 / 2);
     }
