@@ -51,7 +51,7 @@ public final class OperatorCheck extends Check<OperatorCheck> {
         this.subject = subject;
     }
 
-    /** A check of one operator, which must also release all the memory that it reserves. */
+    /** A check of one operator. */
     public static OperatorCheck of(OperatorDefinition definition) {
         return new OperatorCheck(
                 new Subject(

@@ -56,14 +56,16 @@ record RowDiff(double tolerance) {
     /** How they differ as sequences; null if they do not. */
     @Nullable
     String inOrder(List<List<@Nullable Object>> actual, List<List<@Nullable Object>> expected) {
-        String difference = inAnyOrder(actual, expected);
-        for (int i = 0; difference == null && i < actual.size(); i++) {
+        for (int i = 0; i < Math.min(actual.size(), expected.size()); i++) {
             if (!matches(actual.get(i), expected.get(i))) {
-                difference = "gave the right rows in a wrong order: row " + i + " is " + Rows.format(actual.get(i))
-                        + " instead of " + Rows.format(expected.get(i));
+                String difference = inAnyOrder(actual, expected);
+                return difference != null
+                        ? difference
+                        : "gave the right rows in a wrong order: row " + i + " is " + Rows.format(actual.get(i))
+                                + " instead of " + Rows.format(expected.get(i));
             }
         }
-        return difference;
+        return actual.size() == expected.size() ? null : inAnyOrder(actual, expected);
     }
 
     int indexOf(List<@Nullable Object> row, List<List<@Nullable Object>> rows) {
@@ -89,9 +91,13 @@ record RowDiff(double tolerance) {
     private boolean matches(List<@Nullable Object> one, List<@Nullable Object> other) {
         List<@Nullable Object> left = comparable(one);
         List<@Nullable Object> right = comparable(other);
-        return IntStream.range(0, left.size())
-                .allMatch(i -> Objects.equals(left.get(i), right.get(i))
-                        || (left.get(i) instanceof Double a && right.get(i) instanceof Double b && isClose(a, b)));
+        return left.equals(right)
+                || (left.size() == right.size()
+                        && IntStream.range(0, left.size())
+                                .allMatch(i -> Objects.equals(left.get(i), right.get(i))
+                                        || (left.get(i) instanceof Double a
+                                                && right.get(i) instanceof Double b
+                                                && isClose(a, b))));
     }
 
     private boolean isClose(double a, double b) {

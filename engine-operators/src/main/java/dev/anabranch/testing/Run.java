@@ -200,7 +200,7 @@ final class Run {
     /** Has every operator spill what its lanes share, as the engine may between any two steps. */
     void spillSharedState() {
         for (int i = 0; i < watched.size(); i++) {
-            watched.get(i).spillAll();
+            watched.get(i).spillShared();
         }
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What a check runs.
  *
  * @param plan the plan over some inputs
- * @param operatorClass the one operator that is watched, and held to releasing all that it reserved; null to watch all
+ * @param operatorClass the class of the one operator under test; null to watch the built-in ones around it too
  */
 record Subject(
         String name,
@@ -26,7 +26,9 @@ record Subject(
         return operatorClass == null || isUnderTest(definition);
     }
 
+    /** Any operator of the host's counts, since pruning may have turned the one that was given into another. */
     boolean isUnderTest(OperatorDefinition definition) {
-        return definition.getClass() == operatorClass;
+        return definition.getClass() == operatorClass
+                || !definition.getClass().getName().startsWith("dev.anabranch.");
     }
 }

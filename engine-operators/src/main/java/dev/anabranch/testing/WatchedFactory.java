@@ -66,14 +66,16 @@ final class WatchedFactory implements OperatorFactory {
         original.spill();
     }
 
-    void spillAll() {
+    void spillShared() {
         if (!isClosed) {
-            spillAll(original::spillableBytes, original::spill);
+            drain(original::spillableBytes, original::spill);
         }
     }
 
-    void spillAll(LongSupplier spillableBytes, Runnable spill) {
-        for (long calls = 0; spillableBytes.getAsLong() > 0; calls++) {
+    /** Spills to the last byte or, unless the mode takes every chance, sometimes only part of the way. */
+    void drain(LongSupplier spillableBytes, Runnable spill) {
+        boolean stopsEarly = run.mode.spillsOneIn > 1 && run.random.nextBoolean();
+        for (long calls = 0; spillableBytes.getAsLong() > 0 && !(stopsEarly && calls > 0); calls++) {
             if (calls == run.mostWork) {
                 throw broke("still has " + spillableBytes.getAsLong() + " spillable bytes after " + calls
                         + " calls of spill()");

@@ -88,7 +88,7 @@ final class WatchedOperator implements Operator {
     private void countStep() {
         if (++work > run.mostWork) {
             throw factory.broke(
-                    ++idleSteps > run.mostWork / 2
+                    idleSteps > run.mostWork / 2
                             ? "makes no progress: its last " + idleSteps
                                     + " steps neither took a batch nor emitted a row"
                             : "does not end: it has taken " + work + " steps or rows, and is not done");
@@ -110,7 +110,7 @@ final class WatchedOperator implements Operator {
 
     private void spillIfDue() {
         if (run.spillsNow()) {
-            factory.spillAll(original::spillableBytes, this::spill);
+            factory.drain(original::spillableBytes, this::spill);
             run.spillSharedState();
         }
     }
