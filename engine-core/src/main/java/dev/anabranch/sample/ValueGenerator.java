@@ -100,7 +100,7 @@ public class ValueGenerator {
 
     private String text(int bits) {
         return Stream.generate(() -> pick(PIECES))
-                .limit(random.nextInt(Math.min(bits, 6)))
+                .limit(random.nextInt(Math.max(1, Math.min(bits, 6))))
                 .collect(Collectors.joining());
     }
 }

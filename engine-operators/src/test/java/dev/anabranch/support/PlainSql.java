@@ -1,15 +1,12 @@
 package dev.anabranch.support;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.anabranch.testing.RowAssertions;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** SQL's equality and order of Java values, written without any of the engine's code. */
@@ -55,22 +52,14 @@ public final class PlainSql {
 
     /** Checks that both have the same rows, as often, in any order. */
     public static void assertSameRows(Object what, List<List<Object>> actual, List<List<Object>> expected) {
-        Map<List<Object>, Integer> surplus = new HashMap<>();
-        actual.forEach(row -> surplus.merge(comparable(row), 1, Integer::sum));
-        expected.forEach(row -> surplus.merge(comparable(row), -1, Integer::sum));
-        assertThat(surplus.entrySet().stream()
-                        .filter(entry -> entry.getValue() != 0)
-                        .limit(5))
-                .as("%s: rows given too often (+) or too seldom (-)", what)
-                .isEmpty();
+        RowAssertions.assertSame(what, allComparable(actual), allComparable(expected), false);
     }
 
     public static void assertSameSequence(Object what, List<List<Object>> actual, List<List<Object>> expected) {
-        assertThat(actual.size()).as("%s: the number of rows", what).isEqualTo(expected.size());
-        for (int i = 0; i < actual.size(); i++) {
-            if (!comparable(actual.get(i)).equals(comparable(expected.get(i)))) {
-                throw new AssertionError(what + ": row " + i + " is " + actual.get(i) + ", not " + expected.get(i));
-            }
-        }
+        RowAssertions.assertSame(what, allComparable(actual), allComparable(expected), true);
+    }
+
+    private static List<List<Object>> allComparable(List<List<Object>> rows) {
+        return rows.stream().map(PlainSql::comparable).toList();
     }
 }

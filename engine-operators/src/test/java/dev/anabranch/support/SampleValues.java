@@ -1,16 +1,15 @@
 package dev.anabranch.support;
 
+import dev.anabranch.sample.ValueGenerator;
 import dev.anabranch.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Seeded values of every type, the awkward ones among them. */
@@ -38,8 +37,9 @@ public final class SampleValues {
     public static List<Object> pool(Type type, int count, Random random) {
         List<Object> pool = new ArrayList<>(extremes(type));
         pool.add(null);
+        ValueGenerator values = new ValueGenerator(random);
         for (int i = 0; i < count; i++) {
-            pool.add(any(type, random));
+            pool.add(values.value(type, random.nextInt(128)));
         }
         return pool;
     }
@@ -92,31 +92,6 @@ public final class SampleValues {
                     -1, -1, -1, -1, -1, -1, -1, -1, -1
                 });
         };
-    }
-
-    private static Object any(Type type, Random random) {
-        long word = random.nextLong() >> random.nextInt(64);
-        return switch (type.kind()) {
-            case BOOLEAN -> random.nextBoolean();
-            case INT -> (int) word;
-            case BIGINT -> word;
-            case DOUBLE -> word / 8.0;
-            case DECIMAL -> {
-                BigInteger digits = new BigInteger(1 + random.nextInt(3 * type.precision()), random);
-                yield new BigDecimal(word < 0 ? digits.negate() : digits, type.scale());
-            }
-            case DATE -> LocalDate.ofEpochDay((short) word);
-            case TIMESTAMP -> timestamp(word >> 1);
-            case VARCHAR -> text(random);
-            case VARBINARY -> text(random).getBytes(StandardCharsets.UTF_16LE);
-        };
-    }
-
-    private static String text(Random random) {
-        List<String> pieces = List.of("a", "b", "ß", "\uFF21", "\uD83D\uDE00", "a shared piece ");
-        return random.ints(random.nextInt(9), 0, pieces.size())
-                .mapToObj(pieces::get)
-                .collect(Collectors.joining());
     }
 
     private static LocalDateTime timestamp(long micros) {
