@@ -7,13 +7,10 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One device, opened when first written, and the space in it. Thread-safe. */
 final class SpillFile {
-    private static final Logger LOG = LoggerFactory.getLogger(SpillFile.class);
-
     private final SpillDevice.Factory devices;
     private final long quota;
     private final AtomicLong bytesOfAllFiles;
@@ -77,7 +74,7 @@ final class SpillFile {
                     device.clear();
                 }
             } catch (IOException e) {
-                LOG.warn("Could not empty a spill file, so it is closed", e);
+                LoggerFactory.getLogger(SpillFile.class).warn("Could not empty a spill file, so it is closed", e);
                 dropDevice();
             }
         }
@@ -89,7 +86,8 @@ final class SpillFile {
     }
 
     private void dropDevice() {
-        CloseHelper.close(e -> LOG.warn("Could not close a spill file", e), device);
+        CloseHelper.close(
+                e -> LoggerFactory.getLogger(SpillFile.class).warn("Could not close a spill file", e), device);
         device = null;
     }
 }

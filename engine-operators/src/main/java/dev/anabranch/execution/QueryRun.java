@@ -32,7 +32,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -40,8 +39,6 @@ import org.slf4j.LoggerFactory;
  * at its next step. It has <em>ended</em> once no lane is left and every node is closed. Thread-safe.
  */
 public final class QueryRun {
-    private static final Logger LOG = LoggerFactory.getLogger(QueryRun.class);
-
     /** A query whose sources have no more rows than this is small: it is not queued, and may start inline. */
     private static final long SMALL_ROWS = 32_768;
 
@@ -247,10 +244,11 @@ public final class QueryRun {
             exception.locate(node.plan.label());
         }
         if (!stop(thrown, false)) {
-            LOG.debug(
-                    "{} also threw {} after its query had stopped",
-                    node.plan.label(),
-                    thrown.getClass().getName());
+            LoggerFactory.getLogger(QueryRun.class)
+                    .debug(
+                            "{} also threw {} after its query had stopped",
+                            node.plan.label(),
+                            thrown.getClass().getName());
         }
     }
 

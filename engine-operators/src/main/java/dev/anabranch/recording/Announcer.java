@@ -10,14 +10,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jdk.jfr.FlightRecorder;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells the host's listeners, Java Flight Recorder and the log of slow queries what queries do. Thread-safe. */
 public final class Announcer {
-    private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
-    private static final Logger SLOW_QUERIES = LoggerFactory.getLogger("dev.anabranch.SlowQueries");
-
     /** A runtime image may leave the module out. */
     private static final boolean HAS_FLIGHT_RECORDER = ModuleLayer.boot()
             .findModule("jdk.jfr")
@@ -54,7 +50,7 @@ public final class Announcer {
 
     void queryEnded(QuerySummary query, Supplier<QueryProfile> profile) {
         if (query.elapsed().compareTo(slow) >= 0) {
-            SLOW_QUERIES.warn("slow {}", query);
+            LoggerFactory.getLogger("dev.anabranch.SlowQueries").warn("slow {}", query);
         }
         if (isHeard()) {
             announce(listener -> listener.queryEnded(query, profile));
@@ -73,11 +69,12 @@ public final class Announcer {
             event.accept(listener);
         } catch (Throwable thrown) {
             // Its message may quote the plan's literals.
-            LOG.warn(
-                    "the listener {} threw {} at {}",
-                    listener.getClass().getName(),
-                    thrown.getClass().getName(),
-                    Arrays.stream(thrown.getStackTrace()).limit(1).toList());
+            LoggerFactory.getLogger(Announcer.class)
+                    .warn(
+                            "the listener {} threw {} at {}",
+                            listener.getClass().getName(),
+                            thrown.getClass().getName(),
+                            Arrays.stream(thrown.getStackTrace()).limit(1).toList());
         }
     }
 }
