@@ -14,7 +14,7 @@ final class PlanHtml {
     private static final int MOST_CHANNELS_SHOWN = 64 * 64;
 
     /** Past this many, a table shows shades without numbers. */
-    private static final int MOST_CONSUMERS_IN_FIGURES = 6;
+    private static final int MOST_LANES_IN_FIGURES = 6;
 
     /** Deeper inputs are set in no further, so that their cards keep some width. */
     private static final int MOST_INSETS = 10;
@@ -125,14 +125,15 @@ final class PlanHtml {
 
     private void traffic(TrafficTable table) {
         int channels = table.producers() * table.consumers();
-        if (channels == 1 || channels > MOST_CHANNELS_SHOWN) {
+        // With one lane on a side, the bars of the other side say the same.
+        if (table.producers() == 1 || table.consumers() == 1 || channels > MOST_CHANNELS_SHOWN) {
             return;
         }
         long most = IntStream.range(0, channels)
                 .mapToLong(i -> table.rows(i / table.consumers(), i % table.consumers()))
                 .max()
                 .orElseThrow();
-        boolean hasFigures = table.consumers() <= MOST_CONSUMERS_IN_FIGURES;
+        boolean hasFigures = Math.max(table.producers(), table.consumers()) <= MOST_LANES_IN_FIGURES;
         page.open("details").element("summary", "", "rows by producer (down) and consumer (across)");
         page.open("table", "class", hasFigures ? "traffic" : "traffic dense");
         for (int producer = 0; producer < table.producers(); producer++) {

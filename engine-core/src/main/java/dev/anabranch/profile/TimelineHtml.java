@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 
 /** A strip for each lane, along the query's time. Within each interval, running and the waits are stacked by share. */
 final class TimelineHtml {
-    private static final int STRIP = 10;
-    private static final int PITCH = 11;
+    private static final int STRIP = 20;
+    private static final int PITCH = 22;
     private static final int TICKS = 4;
 
     private final QueryProfile profile;
@@ -78,7 +78,7 @@ final class TimelineHtml {
         }
         double width =
                 Math.max(0.001, Wording.share(profile.elapsed(), first.get().interval()));
-        int pixels = count * Math.max(4, Math.min(18, 96 / count));
+        int pixels = count * Math.max(count > 64 ? 3 : 6, Math.min(24, 120 / count));
         page.open(
                 "svg",
                 "class",
@@ -136,10 +136,7 @@ final class TimelineHtml {
         }
     }
 
-    /** Anything above nothing shows, so that a brief lane can be seen. */
     private static long[] heights(double[] shares) {
-        return Arrays.stream(shares)
-                .mapToLong(share -> share <= 0 ? 0 : Math.max(1, Math.round(STRIP * Math.min(1, share))))
-                .toArray();
+        return Arrays.stream(shares).mapToLong(share -> Math.round(STRIP * Math.min(1, share))).toArray();
     }
 }
