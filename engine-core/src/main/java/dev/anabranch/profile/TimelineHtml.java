@@ -137,6 +137,8 @@ final class TimelineHtml {
     }
 
     private static long[] heights(double[] shares) {
-        return Arrays.stream(shares).mapToLong(share -> Math.round(STRIP * Math.min(1, share))).toArray();
+        return Arrays.stream(shares)
+                .mapToLong(share -> Math.round(STRIP * Math.min(1, share)))
+                .toArray();
     }
 }

@@ -7,13 +7,19 @@ final class CpuWaits {
     int queuedLanes;
     int runningLanes;
     private boolean isWaiting;
+    private boolean expectsWorker;
     private long sinceNanos;
     private long count;
     private long nanos;
 
     /** Whether a spell would begin now, if no worker were about to take a lane of the query. */
     boolean isLeftOut() {
-        return !isWaiting && queuedLanes > 0 && runningLanes == 0;
+        return !isWaiting && !expectsWorker && queuedLanes > 0 && runningLanes == 0;
+    }
+
+    /** Says that an idle worker is being woken for the query. The time that it takes to come is no other query's doing. */
+    void expectWorker() {
+        expectsWorker = runningLanes == 0;
     }
 
     void begin(long nowNanos) {
@@ -23,6 +29,7 @@ final class CpuWaits {
     }
 
     void end(long nowNanos) {
+        expectsWorker = false;
         if (isWaiting) {
             isWaiting = false;
             nanos += Math.max(0, nowNanos - sinceNanos);

@@ -105,6 +105,8 @@ public final class Scheduler {
             worker = idle.poll();
             if (worker == null) {
                 makeWayFor(lane);
+            } else {
+                lane.group.cpuWaits.expectWorker();
             }
         }
         if (worker != null) {

@@ -1,6 +1,5 @@
 package dev.anabranch.diagnosing;
 
-import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.function.Aggregates.count;
 import static dev.anabranch.profile.Finding.Kind.*;
 import static dev.anabranch.support.NumberSource.batch;
@@ -26,6 +25,7 @@ import dev.anabranch.vector.Batch;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.LongFunction;
 import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -175,13 +175,11 @@ class FindingsTest extends TimedEngine {
 
     @Test
     void aSpillForMemoryIsToldApartEvenInAnExchange() {
-        Plan rows = NumberSource.scan(2, 100_000);
-        QueryOptions small = lanes(2).withMemoryLimit(1 << 20).withBatchRows(512);
+        // These keys do not pack into less than their 3 MB.
+        Plan rows = keys(2, 200_000, index -> new SplittableRandom(index).nextLong());
+        QueryOptions small = lanes(2).withMemoryLimit(2 << 20).withBatchRows(512);
 
-        assertThat(found(
-                        rows.withColumn("m", col("n").times(7919)).groupBy("m").aggregate(count()),
-                        small.withMemoryLimit(2 << 20)))
-                .containsExactly(MEMORY_SPILL + " aggregate");
+        assertThat(found(rows.distinct(), small)).containsExactly(MEMORY_SPILL + " aggregate");
         assertThat(found(rows.exchange(Exchange.range(2, SortKey.asc("n"))), small))
                 .containsExactly(MEMORY_SPILL + " exchange");
     }
