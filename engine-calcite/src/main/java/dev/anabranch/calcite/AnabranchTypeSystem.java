@@ -1,13 +1,12 @@
 package dev.anabranch.calcite;
 
-import dev.anabranch.type.Type;
+import org.jspecify.annotations.Nullable;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.jspecify.annotations.Nullable;
-
+import dev.anabranch.type.Type;
 /**
  * The driver's default type system. It is Calcite's, but that decimals have up to 38 digits, and sums, averages and
  * quotients get types that hold them.
@@ -55,8 +54,7 @@ public class AnabranchTypeSystem extends RelDataTypeSystemImpl {
         if (hasScale(argument)) {
             return like(argument, widest(Math.max(AVERAGE_SCALE, argument.getScale()), types), types);
         }
-        return SqlTypeName.INT_TYPES.contains(argument.getSqlTypeName())
-                        || argument.getSqlTypeName() == SqlTypeName.REAL
+        return SqlTypeName.INT_TYPES.contains(argument.getSqlTypeName()) || argument.getSqlTypeName() == SqlTypeName.REAL
                 ? like(argument, types.createSqlType(SqlTypeName.DOUBLE), types)
                 : argument;
     }

@@ -1,15 +1,14 @@
 package dev.anabranch.calcite.hybrid;
 
-import dev.anabranch.Plan;
-import java.util.Map;
-import java.util.Optional;
-import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.AbstractEnumerable;
+import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
 import org.apache.calcite.linq4j.function.Function0;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Optional;
+import dev.anabranch.Plan;
 /** A fragment's result in one execution. Each reading of it is a query. */
 public final class EngineRows extends AbstractEnumerable<Object> {
     private final Fragment fragment;
@@ -26,7 +25,7 @@ public final class EngineRows extends AbstractEnumerable<Object> {
 
     /** Starts a query for at most so many rows, or for all if that is 0. */
     public RunningQuery start(long maxRows) {
-        ReaderThread reader = null;
+        ReaderThread reader = inputs.length == 0 ? null : new ReaderThread();
         Optional<Map<String, @Nullable Object>> values = fragment.templateValues(context);
         Plan plan = values.isPresent()
                 ? fragment.template().orElseThrow()

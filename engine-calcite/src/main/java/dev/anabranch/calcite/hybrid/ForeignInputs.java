@@ -1,24 +1,24 @@
 package dev.anabranch.calcite.hybrid;
 
 import dev.anabranch.calcite.translate.CalciteFunctions;
-import dev.anabranch.calcite.translate.PlanTranslator;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
-import java.util.List;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.schema.FilterableTable;
+import java.util.IdentityHashMap;
+import org.apache.calcite.util.ImmutableBitSet;
+import java.util.List;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalTableScan;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.schema.FilterableTable;
-import org.apache.calcite.schema.ProjectableFilterableTable;
-import org.apache.calcite.schema.Table;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
-
+import dev.anabranch.calcite.translate.PlanTranslator;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.schema.ProjectableFilterableTable;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.rel.core.TableScan;
 /**
  * Finds where a planned tree reads what only Calcite can, and gives each such input the columns to pick and, if it can
  * use one, the filter to apply. Calcite's own rules then push those into the table.
@@ -57,7 +57,7 @@ final class ForeignInputs {
     private RelNode split(@Nullable Project project, @Nullable Filter filter, RelNode table) {
         RexNode kept = filter == null ? null : filter.getCondition();
         RelNode input = table;
-        if (filter != null && (usesFilters(table) || !PlanTranslator.isComputable(filter, functions))) {
+        if (filter != null && (usesFilters(table) || !PlanTranslator.isComputable(filter, functions) || LooseDecimals.areRead(filter, table))) {
             input = LogicalFilter.create(table, filter.getCondition());
             kept = null;
         }
@@ -65,7 +65,8 @@ final class ForeignInputs {
                 ? ImmutableBitSet.range(table.getRowType().getFieldCount())
                 : RelOptUtil.InputFinder.bits(project.getProjects(), kept);
         Foreign leaf = new Foreign(Trees.pick(input, used));
-        found.add(leaf);
+        LooseDecimals.refuse(leaf.tree());
+found.add(leaf);
         RelNode rest = kept == null ? leaf : LogicalFilter.create(leaf, Trees.afterPicking(kept, used));
         return project == null ? rest : Trees.afterPicking(project, rest, used);
     }

@@ -1,32 +1,32 @@
 package dev.anabranch.calcite.hybrid;
 
-import dev.anabranch.calcite.translate.Codec;
-import dev.anabranch.calcite.translate.SqlTypes;
 import dev.anabranch.source.Blocking;
-import dev.anabranch.source.RowCursor;
-import dev.anabranch.source.ScanRequest;
-import dev.anabranch.source.Split;
-import dev.anabranch.source.TableSource;
-import dev.anabranch.type.Schema;
-import dev.anabranch.vector.RowWriter;
-import java.util.List;
-import java.util.OptionalLong;
-import java.util.function.Supplier;
+import dev.anabranch.calcite.translate.Codec;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.schema.Table;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-
+import java.util.OptionalLong;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.RelNode;
+import dev.anabranch.source.RowCursor;
+import dev.anabranch.vector.RowWriter;
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.type.Schema;
+import dev.anabranch.source.Split;
+import dev.anabranch.calcite.translate.SqlTypes;
+import java.util.function.Supplier;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.rel.core.TableScan;
+import dev.anabranch.source.TableSource;
 /** The rows of one of Calcite's enumerables, as a source of one split. */
 final class ForeignSource implements TableSource {
     private final Foreign input;
     private final String name;
     private final Schema schema;
     private final Codec[] codecs;
+private final boolean isComputed;
     private final Supplier<? extends Enumerable<?>> rows;
     private final @Nullable ReaderThread reader;
 
@@ -38,6 +38,7 @@ final class ForeignSource implements TableSource {
         this.reader = reader;
         schema = SqlTypes.toSchema(input.getRowType());
         codecs = Codec.ofFields(input.getRowType());
+isComputed = !(origin() instanceof TableScan);
     }
 
     @Override
@@ -50,13 +51,18 @@ final class ForeignSource implements TableSource {
         return schema;
     }
 
-    @Override
-    public OptionalLong rowCount() {
+    /** The node whose rows and columns are only picked. */
+    private RelNode origin() {
         RelNode node = input.tree();
-        while (node instanceof Project || node instanceof Filter) {
+        while (node instanceof Filter || (node instanceof Project project && project.isMapping())) {
             node = node.getInput(0);
         }
-        Table table = node instanceof TableScan scan ? scan.getTable().unwrap(Table.class) : null;
+        return node;
+    }
+
+    @Override
+    public OptionalLong rowCount() {
+        Table table = origin() instanceof TableScan scan ? scan.getTable().unwrap(Table.class) : null;
         Double count = table == null ? null : table.getStatistic().getRowCount();
         return count == null ? OptionalLong.empty() : OptionalLong.of(count.longValue());
     }
@@ -87,7 +93,8 @@ final class ForeignSource implements TableSource {
             Object current = open.current();
             for (int i = 0; i < codecs.length; i++) {
                 if (row.wants(i)) {
-                    codecs[i].write(row, i, current instanceof Object[] values ? values[i] : current);
+                    Object value = current instanceof Object[] values ? values[i] : current;
+                    codecs[i].write(row, i, isComputed ? Codec.rounded(value, schema.column(i).type()) : value);
                 }
             }
             return true;

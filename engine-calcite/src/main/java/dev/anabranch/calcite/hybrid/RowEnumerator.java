@@ -1,10 +1,9 @@
 package dev.anabranch.calcite.hybrid;
 
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.calcite.linq4j.Enumerator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-
+import java.util.function.Supplier;
 /** A query's rows as Calcite reads them. The query starts with the first row, and again after a reset. */
 final class RowEnumerator<T> implements Enumerator<T> {
     private final Supplier<RunningQuery> starter;

@@ -1,19 +1,19 @@
 package dev.anabranch.calcite.jdbc;
 
-import dev.anabranch.Engine;
-import java.sql.SQLException;
-import java.util.Properties;
+import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.config.CalciteConnectionConfigImpl;
+import org.apache.calcite.config.CalciteConnectionProperty;
+import org.apache.calcite.jdbc.CalcitePrepare;
+import dev.anabranch.Engine;
 import org.apache.calcite.avatica.Handler;
 import org.apache.calcite.avatica.HandlerImpl;
-import org.apache.calcite.avatica.Meta;
-import org.apache.calcite.config.CalciteConnectionProperty;
-import org.apache.calcite.jdbc.CalciteConnection;
-import org.apache.calcite.jdbc.CalcitePrepare;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Properties;
+import java.sql.SQLException;
 /** Calcite's driver for one connection, with that connection's session in each of its hooks. */
 public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
     public static final String PREFIX = "jdbc:anabranch:";
@@ -28,12 +28,11 @@ public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
     }
 
     /** @param properties all of them, with those of the URL */
-    public static CalciteConnection connect(String url, Properties properties, @Nullable Engine hostEngine)
-            throws SQLException {
+    public static CalciteConnection connect(String url, Properties properties, @Nullable Engine hostEngine) throws SQLException {
         Properties all = (Properties) properties.clone();
         if (all.stringPropertyNames().stream()
-                .noneMatch(name -> CalciteConnectionProperty.TYPE_SYSTEM.name().equalsIgnoreCase(name)
-                        || CalciteConnectionProperty.TYPE_SYSTEM.camelName().equalsIgnoreCase(name))) {
+                        .noneMatch(name -> CalciteConnectionProperty.TYPE_SYSTEM.name().equalsIgnoreCase(name)
+                                || CalciteConnectionProperty.TYPE_SYSTEM.camelName().equalsIgnoreCase(name))) {
             all.setProperty(CalciteConnectionProperty.TYPE_SYSTEM.camelName(), TYPE_SYSTEM);
         }
         SessionDriver driver = new SessionDriver(new Session(hostEngine));
@@ -74,6 +73,7 @@ public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
         return new HandlerImpl() {
             @Override
             public void onConnectionInit(AvaticaConnection connection) throws SQLException {
+                ((CalciteConnection) connection).getRootSchema().add(LiveViews.NAME, new LiveViews(() -> session.engine().monitor()));
                 stock.onConnectionInit(connection);
             }
 

@@ -2,9 +2,8 @@ package dev.anabranch.calcite.jdbc;
 
 import dev.anabranch.Engine;
 import java.util.HashSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Set;
 /** The engine of the connections that were given none. It runs from their first query until the last is closed. */
 final class SharedEngine {
     private static final Set<Session> users = new HashSet<>();

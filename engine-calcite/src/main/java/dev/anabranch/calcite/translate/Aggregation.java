@@ -1,23 +1,22 @@
 package dev.anabranch.calcite.translate;
 
-import dev.anabranch.Plan;
-import dev.anabranch.error.ErrorCategory;
-import dev.anabranch.error.QueryException;
+import dev.anabranch.function.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import dev.anabranch.function.Aggregates;
+import java.util.ArrayList;
 import dev.anabranch.expression.ColumnRef;
+import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
-import dev.anabranch.function.Aggregate;
-import dev.anabranch.function.Aggregates;
-import dev.anabranch.type.Type;
-import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.rel.core.AggregateCall;
+import org.jspecify.annotations.Nullable;
+import dev.anabranch.Plan;
+import dev.anabranch.error.QueryException;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlUserDefinedAggFunction;
-import org.jspecify.annotations.Nullable;
-
+import dev.anabranch.type.Type;
 /** Translates one grouping: the engine's aggregates, and then what turns them into Calcite's results. */
 final class Aggregation {
     private final org.apache.calcite.rel.core.Aggregate node;
@@ -99,8 +98,7 @@ final class Aggregation {
             case MAX -> Casts.widen(add(Aggregates.max(value), call, name), from, type);
             case ANY_VALUE -> Casts.widen(add(Aggregates.anyValue(value), call, name), from, type);
             case SUM -> asDeclared(add(Aggregates.sum(value), call, name), sumOf(from), declared);
-            case SUM0 ->
-                asDeclared(Expressions.coalesce(add(Aggregates.sum(value), call, name), 0), sumOf(from), declared);
+            case SUM0 -> asDeclared(Expressions.coalesce(add(Aggregates.sum(value), call, name), 0), sumOf(from), declared);
             case AVG -> average(call, value, from, name);
             case VAR_POP -> spread(Aggregates.varPop(value), call, name);
             case VAR_SAMP -> spread(Aggregates.varSamp(value), call, name);
@@ -151,9 +149,7 @@ final class Aggregation {
     }
 
     static Expression asDeclared(Expression value, Type from, RelDataType declared) {
-        return declared.getSqlTypeName() == SqlTypeName.REAL
-                ? Casts.toFloat(value)
-                : Casts.narrow(value, from, declared);
+        return declared.getSqlTypeName() == SqlTypeName.REAL ? Casts.toFloat(value) : Casts.narrow(value, from, declared);
     }
 
     private Expression average(AggregateCall call, Expression value, Type from, String name) {
@@ -186,9 +182,7 @@ final class Aggregation {
         Expression bits = Expressions.lit(0L);
         for (int i = 0; i < arguments.size(); i++) {
             int key = keys.indexOf(arguments.get(i));
-            Expression bit = key < 0
-                    ? Expressions.lit(1L)
-                    : id.dividedBy(1L << (keys.size() - 1 - key)).mod(2L);
+            Expression bit = key < 0 ? Expressions.lit(1L) : id.dividedBy(1L << (keys.size() - 1 - key)).mod(2L);
             bits = bits.plus(bit.times(1L << (arguments.size() - 1 - i)));
         }
         return bits;

@@ -1,47 +1,49 @@
 package dev.anabranch.calcite.translate;
 
-import dev.anabranch.error.ErrorCategory;
-import dev.anabranch.error.QueryException;
-import dev.anabranch.expression.ScalarFunction;
-import dev.anabranch.type.Type;
-import java.lang.reflect.Modifier;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
-import org.apache.calcite.DataContext;
-import org.apache.calcite.DataContexts;
-import org.apache.calcite.adapter.enumerable.RexToLixTranslator;
-import org.apache.calcite.adapter.java.JavaTypeFactory;
-import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
-import org.apache.calcite.linq4j.function.Function1;
+import java.math.BigDecimal;
 import org.apache.calcite.linq4j.tree.BlockBuilder;
 import org.apache.calcite.linq4j.tree.BlockStatement;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.DataContexts;
+import dev.anabranch.error.ErrorCategory;
 import org.apache.calcite.linq4j.tree.Expression;
-import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.function.Function1;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import java.util.List;
+import java.util.Map;
+import java.lang.reflect.Modifier;
+import org.jspecify.annotations.Nullable;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
-import org.apache.calcite.linq4j.tree.Shuttle;
+import dev.anabranch.error.QueryException;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
-import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.adapter.enumerable.RexToLixTranslator;
+import java.math.RoundingMode;
+import dev.anabranch.expression.ScalarFunction;
+import org.apache.calcite.linq4j.tree.Shuttle;
 import org.apache.calcite.sql.fun.SqlAbstractTimeFunction;
 import org.apache.calcite.sql.fun.SqlBaseContextVariable;
-import org.apache.calcite.sql.fun.SqlCurrentDateFunction;
 import org.apache.calcite.sql.validate.SqlConformance;
-import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.fun.SqlCurrentDateFunction;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
+import dev.anabranch.type.Type;
+import org.apache.calcite.linq4j.tree.Expressions;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.ClassBodyEvaluator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs built-in functions that the engine lacks inside its lanes, with the code that Calcite generates for them. One
@@ -104,14 +106,7 @@ public final class CalciteFunctions {
             for (int i = 0; i < codecs.length; i++) {
                 values[i] = codecs[i].read(in.column(i), row);
             }
-            Object value = function.apply(values);
-            // Calcite's decimal functions do not keep to the scale of their types.
-            result.write(
-                    out,
-                    0,
-                    result == Codec.DECIMAL && value instanceof BigDecimal decimal
-                            ? decimal.setScale(type.scale(), RoundingMode.HALF_UP)
-                            : value);
+            result.write(out, 0, Codec.rounded(function.apply(values), type));
         };
     }
 
@@ -124,8 +119,7 @@ public final class CalciteFunctions {
         SqlOperator operator = call.getOperator();
         if (operator instanceof SqlUserDefinedFunction
                 || !operator.isDeterministic()
-                || (operator.isDynamicFunction()
-                        && !(operator instanceof SqlAbstractTimeFunction)
+                || (operator.isDynamicFunction() && !(operator instanceof SqlAbstractTimeFunction)
                         && !(operator instanceof SqlBaseContextVariable)
                         && !(operator instanceof SqlCurrentDateFunction))) {
             throw QueryException.invalidPlan(operator.getName() + " may keep state, so lanes cannot share its work");
@@ -168,8 +162,7 @@ public final class CalciteFunctions {
                             DataContext.ROOT,
                             (block, index, storage) -> Expressions.convert_(
                                     Expressions.arrayIndex(values, Expressions.constant(index)),
-                                    types.getJavaClass(
-                                            row.getFieldList().get(index).getType())),
+                                    types.getJavaClass(row.getFieldList().get(index).getType())),
                             null)
                     .get(0);
             each.add(Expressions.return_(null, Expressions.box(value)));

@@ -1,21 +1,22 @@
 package dev.anabranch.calcite.translate;
 
-import dev.anabranch.error.QueryException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.apache.calcite.avatica.util.ByteString;
 import dev.anabranch.type.JavaValues;
-import dev.anabranch.type.Type;
-import dev.anabranch.vector.RowWriter;
-import dev.anabranch.vector.Vector;
-import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.apache.calcite.avatica.util.ByteString;
+import dev.anabranch.error.QueryException;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
+import dev.anabranch.vector.RowWriter;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.jspecify.annotations.Nullable;
-
+import java.sql.Timestamp;
+import dev.anabranch.type.Type;
+import dev.anabranch.vector.Vector;
 /** How the values of one type pass between vectors and the Java objects that Calcite computes with. */
 public enum Codec {
     NULL,
@@ -108,6 +109,13 @@ public enum Codec {
 
     private static long millis(Vector vector, int row) {
         return Math.floorDiv(vector.getLong(row), MICROS_PER_MILLI);
+    }
+
+    /** A value that Calcite has computed, which for a decimal is not at the scale of its type. */
+    public static @Nullable Object rounded(@Nullable Object value, Type type) {
+        return value instanceof BigDecimal decimal && type.kind() == Type.Kind.DECIMAL
+                ? decimal.setScale(type.scale(), RoundingMode.HALF_UP)
+                : value;
     }
 
     /** Sets a column to a value as Calcite holds it. */

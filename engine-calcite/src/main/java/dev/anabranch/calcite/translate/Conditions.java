@@ -1,12 +1,14 @@
 package dev.anabranch.calcite.translate;
 
-import com.google.common.collect.Range;
+import java.util.ArrayList;
+import java.util.function.BinaryOperator;
+import dev.anabranch.expression.Call;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
-import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.function.BinaryOperator;
+import dev.anabranch.expression.Operation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
@@ -14,12 +16,12 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUnknownAs;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.util.Sarg;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.Sarg;
-import org.jspecify.annotations.Nullable;
+import com.google.common.collect.Range;
 
 /** Translates logic, comparisons and searches. */
 final class Conditions {
@@ -33,10 +35,8 @@ final class Conditions {
             case IS_NULL -> scalars.operand(call, 0).isNull();
             case IS_NOT_NULL -> scalars.operand(call, 0).isNotNull();
             case IS_TRUE -> Expressions.coalesce(scalars.operand(call, 0), false);
-            case IS_NOT_TRUE ->
-                Expressions.coalesce(scalars.operand(call, 0), false).not();
-            case IS_FALSE ->
-                Expressions.coalesce(scalars.operand(call, 0), true).not();
+            case IS_NOT_TRUE -> Expressions.coalesce(scalars.operand(call, 0), false).not();
+            case IS_FALSE -> Expressions.coalesce(scalars.operand(call, 0), true).not();
             case IS_NOT_FALSE -> Expressions.coalesce(scalars.operand(call, 0), true);
             case EQUALS -> compare(call, scalars, Expression::eq);
             case NOT_EQUALS -> compare(call, scalars, Expression::ne);

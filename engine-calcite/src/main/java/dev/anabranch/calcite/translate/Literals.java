@@ -1,17 +1,16 @@
 package dev.anabranch.calcite.translate;
 
-import dev.anabranch.error.QueryException;
+import java.math.BigDecimal;
 import dev.anabranch.expression.Expressions;
 import dev.anabranch.expression.Literal;
-import dev.anabranch.type.Type;
-import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import dev.anabranch.error.QueryException;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.jspecify.annotations.Nullable;
-
+import dev.anabranch.type.Type;
 /** Translates constants. */
 final class Literals {
     private Literals() {}
@@ -53,7 +52,8 @@ final class Literals {
 
     /** The value of a literal that is an {@code int}, or else null. */
     static @Nullable Integer intValue(RexNode node) {
-        return node instanceof RexLiteral literal && literal.getType().getSqlTypeName() == SqlTypeName.INTEGER
+        return node instanceof RexLiteral literal
+                        && literal.getType().getSqlTypeName() == SqlTypeName.INTEGER
                 ? literal.getValueAs(Integer.class)
                 : null;
     }
