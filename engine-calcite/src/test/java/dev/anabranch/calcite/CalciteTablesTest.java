@@ -179,11 +179,11 @@ public class CalciteTablesTest {
                 };
             }
         });
-        String sql = "select x + 1 from endless where x > 40 limit 3";
+        String sql = "select x from endless, shops where mod(x, 3) = id limit 30";
 
         assertThat(explain(ours, sql)).startsWith("AnabranchQuery");
-        assertThat(rows(ours, sql)).hasSize(3);
-        assertThat(threads).containsExactly(Thread.currentThread());
+        assertThat(rows(ours, sql)).hasSize(30);
+assertThat(threads).containsExactly(Thread.currentThread());
         assertThat(open).hasValue(0);
     }
 

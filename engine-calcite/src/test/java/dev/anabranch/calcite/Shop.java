@@ -98,7 +98,7 @@ final class Shop {
     static Properties properties() {
         Properties properties = new Properties();
         properties.setProperty("lex", "JAVA");
-        properties.setProperty("fun", "standard,postgresql,oracle");
+        properties.setProperty("fun", "standard,postgresql");
         return properties;
     }
 

@@ -58,8 +58,8 @@ public final class EngineRel extends AbstractRelNode implements EnumerableRel {
         for (RelNode input : inputs) {
             Result rows = implementor.visitChild(this, inputRows.size(), (EnumerableRel) input, Prefer.ARRAY);
             BlockBuilder block = new BlockBuilder();
-            block.add(Expressions.return_(
-                    null, rows.physType.convertTo(block.append("rows", rows.block), JavaRowFormat.ARRAY)));
+            JavaRowFormat format = rows.physType.getFormat() == JavaRowFormat.SCALAR ? JavaRowFormat.SCALAR : JavaRowFormat.ARRAY;
+block.add(Expressions.return_(null, rows.physType.convertTo(block.append("rows", rows.block), format)));
             inputRows.add(Expressions.lambda(Function0.class, block.toBlock()));
         }
         Function2<DataContext, Function0<?>[], Enumerable<Object>> binder = this::bind;

@@ -20,17 +20,15 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.rel.core.TableScan;
 /**
- * Finds where a planned tree reads what only Calcite can, and gives each such input the columns to pick and, if it can
- * use one, the filter to apply. Calcite's own rules then push those into the table.
+ * Finds where a planned tree reads what only Calcite can, and gives each such input its filter and the columns to pick.
+ * Calcite's rules push those into a table that takes them; and testing a row costs less than putting it into vectors.
  */
 final class ForeignInputs {
-    private final CalciteFunctions functions;
+    
     private final IdentityHashMap<RelNode, RelNode> rewritten = new IdentityHashMap<>();
     private final List<Foreign> found = new ArrayList<>();
 
-    ForeignInputs(CalciteFunctions functions) {
-        this.functions = functions;
-    }
+    
 
     /** The leaves that {@link #rewrite} has made. */
     List<Foreign> found() {
@@ -55,27 +53,13 @@ final class ForeignInputs {
     }
 
     private RelNode split(@Nullable Project project, @Nullable Filter filter, RelNode table) {
-        RexNode kept = filter == null ? null : filter.getCondition();
-        RelNode input = table;
-        if (filter != null && (usesFilters(table) || !PlanTranslator.isComputable(filter, functions) || LooseDecimals.areRead(filter, table))) {
-            input = LogicalFilter.create(table, filter.getCondition());
-            kept = null;
-        }
+        RelNode input = filter == null ? table : LogicalFilter.create(table, filter.getCondition());
         ImmutableBitSet used = project == null
                 ? ImmutableBitSet.range(table.getRowType().getFieldCount())
-                : RelOptUtil.InputFinder.bits(project.getProjects(), kept);
+                : RelOptUtil.InputFinder.bits(project.getProjects(), null);
         Foreign leaf = new Foreign(Trees.pick(input, used));
         LooseDecimals.refuse(leaf.tree());
-found.add(leaf);
-        RelNode rest = kept == null ? leaf : LogicalFilter.create(leaf, Trees.afterPicking(kept, used));
-        return project == null ? rest : Trees.afterPicking(project, rest, used);
-    }
-
-    private static boolean usesFilters(RelNode table) {
-        if (!(table instanceof LogicalTableScan scan)) {
-            return true;
-        }
-        Table host = scan.getTable().unwrap(Table.class);
-        return host instanceof FilterableTable || host instanceof ProjectableFilterableTable;
+        found.add(leaf);
+        return project == null ? leaf : Trees.afterPicking(project, leaf, used);
     }
 }

@@ -1,5 +1,6 @@
 package dev.anabranch.calcite.hybrid;
 
+import dev.anabranch.type.Type;
 import dev.anabranch.source.Blocking;
 import dev.anabranch.calcite.translate.Codec;
 import org.apache.calcite.linq4j.Enumerable;
@@ -26,6 +27,7 @@ final class ForeignSource implements TableSource {
     private final String name;
     private final Schema schema;
     private final Codec[] codecs;
+private final Type[] types;
 private final boolean isComputed;
     private final Supplier<? extends Enumerable<?>> rows;
     private final @Nullable ReaderThread reader;
@@ -38,6 +40,7 @@ private final boolean isComputed;
         this.reader = reader;
         schema = SqlTypes.toSchema(input.getRowType());
         codecs = Codec.ofFields(input.getRowType());
+types = schema.types().toArray(Type[]::new);
 isComputed = !(origin() instanceof TableScan);
     }
 
@@ -94,7 +97,7 @@ isComputed = !(origin() instanceof TableScan);
             for (int i = 0; i < codecs.length; i++) {
                 if (row.wants(i)) {
                     Object value = current instanceof Object[] values ? values[i] : current;
-                    codecs[i].write(row, i, isComputed ? Codec.rounded(value, schema.column(i).type()) : value);
+                    codecs[i].write(row, i, types[i], isComputed ? Codec.rounded(value, types[i]) : value);
                 }
             }
             return true;

@@ -31,7 +31,7 @@ final class Fragment {
     Fragment(RelNode logical, CalciteFunctions functions) {
         this.functions = functions;
         codecs = Codec.ofFields(logical.getRowType());
-        ForeignInputs foreign = new ForeignInputs(functions);
+        ForeignInputs foreign = new ForeignInputs();
         try {
             tree = foreign.rewrite(Optimizer.optimize(
                     logical, (condition, source) -> PlanTranslator.condition(condition, source.schema().names(), functions, null)));

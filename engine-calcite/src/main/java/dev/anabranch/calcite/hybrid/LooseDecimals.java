@@ -35,10 +35,6 @@ final class LooseDecimals {
         }
     }
 
-    static boolean areRead(Filter filter, RelNode input) {
-        return RelOptUtil.InputFinder.bits(filter.getCondition()).asList().stream().anyMatch(field -> comesFromOne(input, field));
-    }
-
     private static boolean comesFromOne(RelNode tree, int field) {
         if (!SqlTypeUtil.isDecimal(tree.getRowType().getFieldList().get(field).getType())) {
 return false;

@@ -1,5 +1,6 @@
 package dev.anabranch.calcite.hybrid;
 
+import dev.anabranch.calcite.planning.PlannedJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import dev.anabranch.calcite.translate.CalciteFunctions;
@@ -87,7 +88,7 @@ public final class Placement {
         Fragment whole = root.rel instanceof TableModify ? null : tryFragment(LogicalTrees.of(adapters.hide(root.project())));
         if (whole != null) {
             return Optional.of(whole)
-                    .filter(fragment -> fragment.inputs().isEmpty() || Trees.anyNode(fragment.tree(), Placement::computes))
+                    .filter(fragment -> fragment.inputs().isEmpty() || isWorthIt(fragment.tree()))
                     .map(fragment -> RelRoot.of(nodeFor(fragment, RelCollations.EMPTY, 1), root.validatedRowType, root.kind));
         }
         // A host that has chosen physical operators may rely on the order of their rows.
@@ -97,12 +98,6 @@ public final class Placement {
         RelNode placed = belowTop(root.rel);
         placed = placed != null ? placed : placeRegions(normalize(root.rel));
         return Trees.anyNode(placed, EngineRel.class::isInstance) ? Optional.of(root.withRel(placed)) : Optional.empty();
-    }
-
-    private static boolean computes(RelNode node) {
-        return !(node instanceof Foreign)
-                && !(node instanceof Project project && project.isMapping())
-                && !(node instanceof Sort sort && sort.getCollation().getFieldCollations().isEmpty());
     }
 
     private @Nullable Fragment tryFragment(RelNode tree) {
@@ -121,10 +116,8 @@ public final class Placement {
 
     /** A part of a statement on the engine, if that runs it and it is worth the passing of rows. */
     private @Nullable RelNode tryPart(RelNode tree) {
-        boolean isWorthIt = Trees.anyNode(tree, node -> PlanTranslator.sourceOf(node) != null)
-                || (Trees.anyNode(tree, node -> node instanceof TableScan || node instanceof Foreign)
-                        && Trees.anyNode(tree, Placement::isHeavy));
-        Fragment fragment = isWorthIt && !Trees.isCrossJoin(tree) ? tryFragment(tree) : null;
+        
+        Fragment fragment = isWorthIt(tree) && !Trees.isCrossJoin(tree) ? tryFragment(tree) : null;
         if (fragment == null) {
             return null;
         }
@@ -132,8 +125,15 @@ public final class Placement {
         return nodeFor(fragment, orderOf(tree), Objects.requireNonNullElse(rowCount, 1.0));
     }
 
+    /** Rows that are only filtered and projected go faster through Calcite's own loop than into vectors and back. */
+    private static boolean isWorthIt(RelNode tree) {
+        return Trees.anyNode(tree, node -> PlanTranslator.sourceOf(node) != null)
+                || (Trees.anyNode(tree, node -> node instanceof TableScan || node instanceof Foreign)
+                        && Trees.anyNode(tree, Placement::isHeavy));
+    }
+
     private static boolean isHeavy(RelNode node) {
-        return node instanceof Join
+        return node instanceof Join || node instanceof PlannedJoin
                 || node instanceof org.apache.calcite.rel.core.Aggregate
                 || (node instanceof Sort sort && !sort.getCollation().getFieldCollations().isEmpty())
                 || (node instanceof SetOp set && !(set.all && set.kind == SqlKind.UNION))

@@ -1,5 +1,11 @@
 package dev.anabranch.calcite.jdbc;
 
+import dev.anabranch.calcite.AnabranchTypeSystem;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.jdbc.CalciteFactory;
+import org.apache.calcite.jdbc.CalciteJdbc41Factory;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeSystem;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
@@ -18,8 +24,6 @@ import java.sql.SQLException;
 public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
     public static final String PREFIX = "jdbc:anabranch:";
 
-    private static final String TYPE_SYSTEM = "dev.anabranch.calcite.AnabranchTypeSystem#INSTANCE";
-
     /** Set after Calcite's constructor has made the hooks, which therefore read it only when they are called. */
     private final Session session;
 
@@ -29,15 +33,14 @@ public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
 
     /** @param properties all of them, with those of the URL */
     public static CalciteConnection connect(String url, Properties properties, @Nullable Engine hostEngine) throws SQLException {
-        Properties all = (Properties) properties.clone();
-        if (all.stringPropertyNames().stream()
-                        .noneMatch(name -> CalciteConnectionProperty.TYPE_SYSTEM.name().equalsIgnoreCase(name)
-                                || CalciteConnectionProperty.TYPE_SYSTEM.camelName().equalsIgnoreCase(name))) {
-            all.setProperty(CalciteConnectionProperty.TYPE_SYSTEM.camelName(), TYPE_SYSTEM);
-        }
         SessionDriver driver = new SessionDriver(new Session(hostEngine));
         try {
-            AvaticaConnection connection = driver.factory.newConnection(driver, driver.factory, url, all);
+            Properties own = (Properties) properties.clone();
+            CalciteConnectionConfig config = new CalciteConnectionConfigImpl(own);
+            RelDataTypeSystem hosts = config.typeSystem(RelDataTypeSystem.class, null);
+            JavaTypeFactory types = hosts == null ? new ExactTypeFactory( config.conformance()) : null;
+            CalciteFactory calcites = new CalciteJdbc41Factory();
+            AvaticaConnection connection = calcites.newConnection(driver, driver.factory, url, own, null, types);
             driver.handler.onConnectionInit(connection);
             return ConnectionProxy.of((CalciteConnection) connection, driver.session);
         } catch (SQLException | RuntimeException e) {

@@ -1,5 +1,9 @@
 package dev.anabranch.calcite.translate;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.rex.RexNode;
 import dev.anabranch.function.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import dev.anabranch.function.Aggregates;
@@ -20,7 +24,8 @@ import dev.anabranch.type.Type;
 /** Translates one grouping: the engine's aggregates, and then what turns them into Calcite's results. */
 final class Aggregation {
     private final org.apache.calcite.rel.core.Aggregate node;
-    private final Plan input;
+    private final List<? extends RexNode> fields;
+private final Map<Integer, Expression> values = new HashMap<>();
     private final Scalars scalars;
     private final Names names;
     private final List<Aggregate> aggregates = new ArrayList<>();
@@ -29,9 +34,9 @@ final class Aggregation {
 
     private @Nullable String groupingId;
 
-    private Aggregation(org.apache.calcite.rel.core.Aggregate node, Plan input, Scalars scalars) {
-        this.node = node;
-        this.input = input;
+    private Aggregation(org.apache.calcite.rel.core.Aggregate node, Plan input, List<? extends RexNode> fields, Scalars scalars) {
+this.node = node;
+this.fields = fields;
         this.scalars = scalars;
         names = new Names(input.schema().names());
         keys = node.getGroupSets().stream()
@@ -40,21 +45,34 @@ final class Aggregation {
                 .toList();
     }
 
-    static Plan translate(org.apache.calcite.rel.core.Aggregate node, Plan input, Scalars scalars) {
-        return new Aggregation(node, input, scalars).translate();
+    /** @param fields what each field of the node's input is, over the columns of the plan */
+    static Plan translate(org.apache.calcite.rel.core.Aggregate node, Plan input, List<? extends RexNode> fields, Scalars scalars) {
+        return new Aggregation(node, input, fields, scalars).translate(input);
     }
 
-    private Plan translate() {
+    private Plan translate(Plan rows) {
+        Plan input = rows;
+        Map<Integer, String> keyNames = new HashMap<>();
+        for (int key : keys) {
+            if (value(key) instanceof ColumnRef column && !keyNames.containsValue(column.name())) {
+                keyNames.put(key, column.name());
+            } else {
+                String name = names.like(node.getInput().getRowType().getFieldNames().get(key));
+                input = input.withColumn(name, value(key));
+                keyNames.put(key, name);
+                values.put(key, Expressions.col(name));
+            }
+        }
         List<Expression> output = new ArrayList<>();
         for (int key : node.getGroupSet()) {
-            output.add(keys.contains(key) ? column(key) : Expressions.nullOf(typeOf(key)));
+            output.add(keys.contains(key) ? value(key) : Expressions.nullOf(typeOf(key)));
         }
-        List<String> fields = Names.distinct(node.getRowType().getFieldNames());
+        List<String> results = Names.distinct(node.getRowType().getFieldNames());
         for (AggregateCall call : node.getAggCallList()) {
-            output.add(translate(call, fields.get(output.size())));
+            output.add(translate(call, results.get(output.size())));
         }
         List<List<String>> sets = node.getGroupSets().stream()
-                .map(set -> set.asList().stream().map(key -> column(key).name()).toList())
+                .map(set -> set.asList().stream().map(key -> Objects.requireNonNull(keyNames.get(key))).toList())
                 .toList();
         Plan.Grouping grouping = sets.size() == 1 && groupingId == null
                 ? input.groupBy(sets.get(0).toArray(String[]::new))
@@ -64,15 +82,15 @@ final class Aggregation {
         }
         Plan groups = (groupingId == null ? grouping : grouping.withGroupingId(groupingId))
                 .aggregate(aggregates.toArray(Aggregate[]::new));
-        return Names.select(groups, output, fields);
+        return Names.select(groups, output, results);
     }
 
-    private ColumnRef column(int field) {
-        return Expressions.col(input.schema().column(field).name());
+    private Expression value(int field) {
+        return values.computeIfAbsent(field, any -> scalars.translate(fields.get(field)));
     }
 
     private Type typeOf(int field) {
-        return input.schema().column(field).type();
+        return SqlTypes.toEngine(fields.get(field).getType());
     }
 
     private Expression translate(AggregateCall call, String name) {
@@ -89,7 +107,7 @@ final class Aggregation {
         } else if (arguments.size() != 1) {
             throw lacks(call);
         }
-        Expression value = column(arguments.get(0));
+        Expression value = value(arguments.get(0));
         Type from = typeOf(arguments.get(0));
         RelDataType declared = call.getType();
         Type type = SqlTypes.toEngine(declared);
@@ -125,12 +143,12 @@ final class Aggregation {
     private Aggregate count(AggregateCall call) {
         List<Integer> arguments = call.getArgList();
         if (arguments.size() <= 1) {
-            return arguments.isEmpty() ? Aggregates.count() : Aggregates.count(column(arguments.get(0)));
+            return arguments.isEmpty() ? Aggregates.count() : Aggregates.count(value(arguments.get(0)));
         } else if (call.isDistinct()) {
             throw lacks(call);
         }
         Expression allGiven = arguments.stream()
-                .map(argument -> column(argument).isNotNull())
+                .map(argument -> value(argument).isNotNull())
                 .reduce(Expression::and)
                 .orElseThrow();
         return Aggregates.count(Expressions.when(allGiven, true).end());
@@ -138,7 +156,7 @@ final class Aggregation {
 
     private Expression add(Aggregate plain, AggregateCall call, String name) {
         Aggregate aggregate = call.isDistinct() ? plain.distinct() : plain;
-        aggregate = call.hasFilter() ? aggregate.filter(column(call.filterArg)) : aggregate;
+        aggregate = call.hasFilter() ? aggregate.filter(value(call.filterArg)) : aggregate;
         aggregates.add(aggregate.as(names.like(name)));
         return Expressions.col(aggregates.get(aggregates.size() - 1).name());
     }

@@ -75,7 +75,11 @@ public final class Bindings {
         return inputs.apply(node);
     }
 
-    DataContext execution() {
+    boolean hasExecution() {
+return execution != null;
+}
+
+DataContext execution() {
         wasExecutionMissed |= execution == null;
         return execution == null ? DataContexts.EMPTY : execution;
     }

@@ -1,5 +1,6 @@
 package dev.anabranch.calcite.translate;
 
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import java.util.ArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -89,14 +90,14 @@ public final class CalciteFunctions {
         Codec[] codecs = Codec.ofFields(row);
         Codec result = Codec.of(sqlType(call.getType()));
         Type type = SqlTypes.toEngine(call.getType());
-        return ScalarFunction.named(
-                        "calcite:" + call.getOperator().getName(),
+        List<dev.anabranch.expression.Expression> operands = arguments.stream().map(scalars::translate).toList();
+        ScalarFunction function = ScalarFunction.named("calcite:" + call.getOperator().getName(),
                         type,
                         SqlTypes.toSchema(row).types().toArray(Type[]::new))
                 .deterministic()
                 .seesNulls()
-                .computedByEach(() -> bodyOf(made.code.start(execution), codecs, result, type))
-                .call(arguments.stream().map(scalars::translate).toArray());
+                .computedByEach(() -> bodyOf(made.code.start(execution), codecs, result, type));
+        return made.readsExecution && !scalars.bindings().hasExecution() ? function.call(operands.toArray()) : Literals.callOrFold(function, operands);
     }
 
     private static ScalarFunction.Body bodyOf(
@@ -106,7 +107,7 @@ public final class CalciteFunctions {
             for (int i = 0; i < codecs.length; i++) {
                 values[i] = codecs[i].read(in.column(i), row);
             }
-            result.write(out, 0, Codec.rounded(function.apply(values), type));
+            result.write(out, 0, type, Codec.rounded(function.apply(values), type));
         };
     }
 
@@ -126,7 +127,8 @@ public final class CalciteFunctions {
         }
         List<RexNode> operands = new ArrayList<>();
         for (RexNode operand : call.getOperands()) {
-            if (operand instanceof RexLiteral) {
+            // Casts of many literals, as in a list, then share their code.
+if (operand instanceof RexLiteral && !(call.isA(SqlKind.CAST) && operands.isEmpty())) {
                 operands.add(operand);
             } else if (operand instanceof RexCall inner && !isHeld(inner.getType())) {
                 operands.add(withArguments(inner, arguments));

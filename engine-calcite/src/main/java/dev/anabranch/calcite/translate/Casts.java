@@ -1,5 +1,7 @@
 package dev.anabranch.calcite.translate;
 
+import java.math.BigDecimal;
+import org.apache.calcite.runtime.SqlFunctions;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
@@ -82,13 +84,15 @@ final class Casts {
         if (from.equals(to)) {
             return value;
         }
-        return value instanceof Literal literal && from.isInteger() && to.isExact() && holdsDigits(to, from)
-                ? new Literal(to, literal.value())
-                : value.cast(to);
-    }
-
-    private static boolean holdsDigits(Type wide, Type narrow) {
-        return wide.precision() - wide.scale() >= narrow.precision();
+        if (value instanceof Literal literal && literal.value() instanceof Number number) {
+            BigDecimal exact = from.isExact() ? SqlFunctions.toBigDecimal(number) : null;
+            if (to.isDouble()) {
+                return Expressions.lit(number.doubleValue());
+            } else if (exact != null && from.scale() <= to.scale() && exact.precision() - exact.scale() < to.precision() - to.scale()) {
+                return new Literal(to, to.isInteger() ? (Object) exact.longValueExact() : exact);
+            }
+        }
+        return value.cast(to);
     }
 
     /** A number in a type that may be too small for it, which is an error also for types that the engine holds as INT. */

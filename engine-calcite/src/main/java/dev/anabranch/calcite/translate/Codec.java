@@ -1,5 +1,6 @@
 package dev.anabranch.calcite.translate;
 
+import java.nio.charset.StandardCharsets;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.apache.calcite.avatica.util.ByteString;
@@ -119,7 +120,7 @@ public enum Codec {
     }
 
     /** Sets a column to a value as Calcite holds it. */
-    public void write(RowWriter row, int column, @Nullable Object value) {
+    public void write(RowWriter row, int column, Type type, @Nullable Object value) {
         if (value == null) {
             return;
         }
@@ -127,7 +128,31 @@ public enum Codec {
             case BYTE, SHORT, INT, LONG, DATE, TIMESTAMP, SQL_DATE, SQL_TIME, SQL_TIMESTAMP ->
                 row.setLong(column, toWord(value));
             case FLOAT, DOUBLE -> row.setDouble(column, ((Number) value).doubleValue());
+            case TEXT -> writeText(row, column, value.toString());
+            case DECIMAL -> writeDecimal(row, column, type, value);
             default -> row.set(column, toEngine(value));
+        }
+    }
+
+    /** Only text with surrogates needs the writer's check that it is Unicode. */
+    static void writeText(RowWriter row, int column, String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                row.set(column, text);
+                return;
+            }
+        }
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        row.setBytes(column, bytes, 0, bytes.length);
+    }
+
+    private void writeDecimal(RowWriter row, int column, Type type, Object value) {
+        if (value instanceof BigDecimal decimal
+                && decimal.scale() == type.scale()
+                && decimal.precision() <= Math.min(type.precision(), Type.LONG_PRECISION)) {
+            row.setLong(column, decimal.scaleByPowerOfTen(type.scale()).longValue());
+        } else {
+            row.set(column, toEngine(value));
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.anabranch.calcite.translate;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.anabranch.type.Type;
 import java.util.ArrayList;
 import java.util.function.BinaryOperator;
 import dev.anabranch.expression.Call;
@@ -29,8 +32,8 @@ final class Conditions {
 
     static @Nullable Expression translate(RexCall call, Scalars scalars) {
         return switch (call.getKind()) {
-            case AND -> join(call.getOperands(), scalars, Expression::and);
-            case OR -> join(call.getOperands(), scalars, Expression::or);
+            case AND -> join(withLists(call, SqlKind.NOT_EQUALS, scalars), Expression::and);
+case OR -> join(withLists(call, SqlKind.EQUALS, scalars), Expression::or);
             case NOT -> scalars.operand(call, 0).not();
             case IS_NULL -> scalars.operand(call, 0).isNull();
             case IS_NOT_NULL -> scalars.operand(call, 0).isNotNull();
@@ -51,14 +54,43 @@ final class Conditions {
         };
     }
 
+    /** The operands, with one look-up for all that compare the same value with constants, as Calcite spells a list. */
+    private static List<Expression> withLists(RexCall call, SqlKind comparison, Scalars scalars) {
+        Map<Object, List<RexNode>> groups = new LinkedHashMap<>();
+        for (RexNode operand : call.getOperands()) {
+            Object key = new Object();
+            if (operand instanceof RexCall test && test.isA(comparison)) {
+                RexNode value = test.getOperands().get(0);
+                RexNode constant = test.getOperands().get(1);
+                if (areComparable(value.getType(), constant.getType()) && isConstant(constant)) {
+                    key = List.of(value, SqlTypeUtil.isApproximateNumeric(constant.getType()));
+                }
+            }
+            groups.computeIfAbsent(key, any -> new ArrayList<>()).add(operand);
+        }
+        List<Expression> operands = new ArrayList<>();
+        for (List<RexNode> tests : groups.values()) {
+            if (tests.size() == 1) {
+                operands.add(scalars.translate(tests.get(0)));
+            } else {
+                Expression found = compared(((RexCall) tests.get(0)).getOperands().get(0), scalars)
+                        .in(tests.stream().map(test -> compared(((RexCall) test).getOperands().get(1), scalars)).toList());
+                operands.add(comparison == SqlKind.EQUALS ? found : found.not());
+            }
+        }
+        return operands;
+    }
+
+    private static boolean isConstant(RexNode node) {
+        return RexUtil.removeCast(node) instanceof RexLiteral || node instanceof RexDynamicParam;
+    }
+
     /** Joins the halves, since a chain that grows by one operand at a time is copied each time. */
-    private static Expression join(List<RexNode> operands, Scalars scalars, BinaryOperator<Expression> operation) {
+    private static Expression join(List<Expression> operands, BinaryOperator<Expression> operation) {
         int half = operands.size() / 2;
         return half == 0
-                ? scalars.translate(operands.get(0))
-                : operation.apply(
-                        join(operands.subList(0, half), scalars, operation),
-                        join(operands.subList(half, operands.size()), scalars, operation));
+                ? operands.get(0)
+                : operation.apply(join(operands.subList(0, half), operation), join(operands.subList(half, operands.size()), operation));
     }
 
     private static @Nullable Expression compare(RexCall call, Scalars scalars, BinaryOperator<Expression> comparison) {
@@ -84,7 +116,7 @@ final class Conditions {
     }
 
     /**
-     * An operand of a comparison. It needs no widening, which would hide a column from its source; and a parameter is
+     * An operand of a comparison. It needs no widening, which could overflow and would hide a column from its source; and a parameter is
      * not cut to fit its type, which would make it equal to what it is not.
      */
     static Expression compared(RexNode node, Scalars scalars) {
@@ -94,7 +126,7 @@ final class Conditions {
             RexNode inner = cast.getOperands().get(0);
             if (SqlTypes.isExact(inner.getType())
                     && SqlTypes.isExact(cast.getType())
-                    && Casts.holdsAll(cast.getType(), inner.getType())) {
+                    && (Casts.holdsAll(cast.getType(), inner.getType()) || (cast.getType().getPrecision() == Type.MAX_PRECISION && cast.getType().getScale() >= inner.getType().getScale()))) {
                 return compared(inner, scalars);
             }
         }

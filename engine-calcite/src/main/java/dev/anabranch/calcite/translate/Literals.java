@@ -1,5 +1,15 @@
 package dev.anabranch.calcite.translate;
 
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.BatchBuffer;
+import dev.anabranch.type.Column;
+import dev.anabranch.expression.Expression;
+import java.util.List;
+import dev.anabranch.vector.RowWriter;
+import dev.anabranch.expression.ScalarFunction;
+import dev.anabranch.type.Schema;
+import dev.anabranch.vector.Vector;
+import dev.anabranch.vector.VectorBuffer;
 import java.math.BigDecimal;
 import dev.anabranch.expression.Expressions;
 import dev.anabranch.expression.Literal;
@@ -48,6 +58,29 @@ final class Literals {
         } catch (ArithmeticException e) {
             throw QueryException.invalidPlan(literal + " is not a value of " + literal.getType());
         }
+    }
+
+    /** A deterministic function's call or, if the operands are literals, its value, by which a source can skip rows. */
+    static Expression callOrFold(ScalarFunction function, List<Expression> operands) {
+        Expression call = function.call(operands.toArray());
+        if (!operands.stream().allMatch(Literal.class::isInstance)) {
+            return call;
+        }
+        Vector[] arguments = operands.stream()
+                .map(Literal.class::cast)
+                .map(literal -> VectorBuffer.constant(literal.type(), literal.value()))
+                .toArray(Vector[]::new);
+        Schema one = Schema.of(Column.nullable("value", function.resultType()));
+        BatchBuffer result = new BatchBuffer(one);
+        RowWriter row = new RowWriter(one, one, result);
+        try {
+            function.newBody().apply(Batch.of(1, arguments), 0, row);
+        } catch (RuntimeException e) {
+            // It is an error only if a row reaches it.
+            return call;
+        }
+        row.endRow();
+        return new Literal(function.resultType(), result.batch().column(0).get(0));
     }
 
     /** The value of a literal that is an {@code int}, or else null. */

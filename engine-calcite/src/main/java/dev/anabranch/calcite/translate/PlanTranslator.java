@@ -83,8 +83,7 @@ public final class PlanTranslator {
         } else if (node instanceof Project project) {
             return project(project);
         } else if (node instanceof org.apache.calcite.rel.core.Aggregate aggregate) {
-            Plan rows = translate(aggregate.getInput());
-            return Aggregation.translate(aggregate, rows, over(rows));
+            return aggregate(aggregate);
         } else if (node instanceof Sort sort) {
             return sort(sort);
         } else if (node instanceof SetOp operation) {
@@ -149,6 +148,17 @@ public final class PlanTranslator {
             columns.add(scalars.translateAs(values.get(field.getIndex()), field.getType()));
         }
         return Names.select(rows, columns, Names.distinct(project.getRowType().getFieldNames()));
+    }
+
+    /** The engine computes an aggregate's argument in the loop that folds it, so a projection below is taken in. */
+    private Plan aggregate(org.apache.calcite.rel.core.Aggregate aggregate) {
+        RelNode input = aggregate.getInput();
+        if (input instanceof Project project && !project.containsOver()) {
+            Plan rows = translate(project.getInput());
+            return Aggregation.translate(aggregate, rows, project.getProjects(), over(rows));
+        }
+        Plan rows = translate(input);
+        return Aggregation.translate(aggregate, rows, input.getCluster().getRexBuilder().identityProjects(input.getRowType()), over(rows));
     }
 
     private Plan sort(Sort sort) {

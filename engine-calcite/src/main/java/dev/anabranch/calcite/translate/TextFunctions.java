@@ -35,10 +35,7 @@ final class TextFunctions {
         return ScalarFunction.named(name, Type.VARCHAR, Type.VARCHAR)
                 .deterministic()
                 .neverFails()
-                .computedBy((in, row, out) -> {
-                    byte[] changed = change.apply(String.valueOf(in.column(0).get(row))).getBytes(StandardCharsets.UTF_8);
-                    out.setBytes(0, changed, 0, changed.length);
-                });
+                .computedBy((in, row, out) -> Codec.writeText(out, 0, change.apply(String.valueOf(in.column(0).get(row)))));
     }
 
     static @Nullable Expression translate(RexCall call, Scalars scalars) {
