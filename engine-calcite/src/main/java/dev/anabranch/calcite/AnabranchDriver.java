@@ -1,14 +1,15 @@
 package dev.anabranch.calcite;
 
-import org.apache.calcite.avatica.AvaticaUtils;
-import org.apache.calcite.jdbc.CalciteConnection;
-import org.apache.calcite.avatica.ConnectStringParser;
-import java.sql.Connection;
 import dev.anabranch.Engine;
-import org.jspecify.annotations.Nullable;
-import java.util.Properties;
-import java.sql.SQLException;
 import dev.anabranch.calcite.jdbc.SessionDriver;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import org.apache.calcite.avatica.AvaticaUtils;
+import org.apache.calcite.avatica.ConnectStringParser;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The JDBC driver for {@code jdbc:anabranch:}, which takes the properties and models of {@code jdbc:calcite:} and whose
  * connections are {@code CalciteConnection}s.
@@ -47,11 +48,14 @@ public final class AnabranchDriver extends org.apache.calcite.jdbc.Driver {
 
     private static @Nullable Engine engineOf(@Nullable Object property) throws SQLException {
         try {
-            return property instanceof String field ? AvaticaUtils.instantiatePlugin(Engine.class, field) : (Engine) property;
+            return property instanceof String field
+                    ? AvaticaUtils.instantiatePlugin(Engine.class, field)
+                    : (Engine) property;
         } catch (RuntimeException e) {
             throw new SQLException(
-                    "the property " + ENGINE + " must be an Engine, or name a static field with one as Class#FIELD, and "
-                            + property + " does not",
+                    "the property " + ENGINE
+                            + " must be an Engine, or name a static field with one as Class#FIELD, and " + property
+                            + " does not",
                     "08001",
                     e);
         }

@@ -1,9 +1,10 @@
 package dev.anabranch.calcite;
 
-import java.util.List;
 import dev.anabranch.QueryOptions;
 import dev.anabranch.profile.QueryProfile;
+import java.util.List;
 import java.util.function.UnaryOperator;
+
 /** What the driver's statements offer beyond JDBC, through {@code statement.unwrap(AnabranchStatement.class)}. */
 public interface AnabranchStatement {
     /**

@@ -1,22 +1,23 @@
 package dev.anabranch.calcite;
 
-import org.apache.calcite.schema.impl.AbstractTable;
-import org.apache.calcite.DataContext;
-import org.apache.calcite.linq4j.Enumerable;
 import dev.anabranch.calcite.hybrid.HostPlans;
-import org.apache.calcite.util.ImmutableBitSet;
+import dev.anabranch.calcite.translate.SqlTypes;
+import dev.anabranch.source.TableSource;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.OptionalLong;
-import org.apache.calcite.schema.ProjectableFilterableTable;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexNode;
-import dev.anabranch.calcite.translate.SqlTypes;
+import org.apache.calcite.schema.ProjectableFilterableTable;
 import org.apache.calcite.schema.Statistic;
-import dev.anabranch.source.TableSource;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A {@link TableSource} as a Calcite table. The driver scans its splits in parallel, offers it filters and plans with
  * its statistics. Stock Calcite can read it too, on one thread.
@@ -48,7 +49,9 @@ public final class AnabranchTable extends AbstractTable implements ProjectableFi
 
             @Override
             public boolean isKey(ImmutableBitSet columns) {
-                return columns.asList().stream().anyMatch(column -> source.isUnique(source.schema().column(column).name()));
+                return columns.asList().stream()
+                        .anyMatch(column ->
+                                source.isUnique(source.schema().column(column).name()));
             }
 
             @Override
@@ -65,6 +68,8 @@ public final class AnabranchTable extends AbstractTable implements ProjectableFi
 
     @Override
     public <C> @Nullable C unwrap(Class<C> wanted) {
-        return wanted != Object.class && wanted.isAssignableFrom(TableSource.class) ? wanted.cast(source) : super.unwrap(wanted);
+        return wanted != Object.class && wanted.isAssignableFrom(TableSource.class)
+                ? wanted.cast(source)
+                : super.unwrap(wanted);
     }
 }

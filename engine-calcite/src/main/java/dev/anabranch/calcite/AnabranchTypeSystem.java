@@ -1,12 +1,13 @@
 package dev.anabranch.calcite;
 
-import org.jspecify.annotations.Nullable;
+import dev.anabranch.type.Type;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
-import dev.anabranch.type.Type;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The driver's default type system. It is Calcite's, but that decimals have up to 38 digits, and sums, averages and
  * quotients get types that hold them.
@@ -54,7 +55,8 @@ public class AnabranchTypeSystem extends RelDataTypeSystemImpl {
         if (hasScale(argument)) {
             return like(argument, widest(Math.max(AVERAGE_SCALE, argument.getScale()), types), types);
         }
-        return SqlTypeName.INT_TYPES.contains(argument.getSqlTypeName()) || argument.getSqlTypeName() == SqlTypeName.REAL
+        return SqlTypeName.INT_TYPES.contains(argument.getSqlTypeName())
+                        || argument.getSqlTypeName() == SqlTypeName.REAL
                 ? like(argument, types.createSqlType(SqlTypeName.DOUBLE), types)
                 : argument;
     }

@@ -1,10 +1,11 @@
 package dev.anabranch.calcite;
 
-import org.apache.calcite.DataContext;
+import dev.anabranch.Plan;
 import dev.anabranch.calcite.hybrid.HostPlans;
 import java.util.Objects;
-import dev.anabranch.Plan;
+import org.apache.calcite.DataContext;
 import org.apache.calcite.rel.RelNode;
+
 /**
  * Plans from Calcite's relational trees, for hosts that plan without the driver. A tree may be logical or physical, and
  * may hold sub-queries; it is decorrelated and its joins are ordered. The plan has a column for each field. What the

@@ -1,60 +1,61 @@
 package dev.anabranch.calcite;
 
-import org.apache.calcite.linq4j.AbstractEnumerable;
-import org.apache.calcite.adapter.java.AbstractQueryableTable;
-import org.apache.calcite.schema.impl.AbstractTable;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.math.BigDecimal;
-import org.apache.calcite.jdbc.CalciteConnection;
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import java.sql.Connection;
-import org.apache.calcite.DataContext;
-import org.apache.calcite.linq4j.DelegatingEnumerator;
-import java.sql.DriverManager;
-import org.apache.calcite.linq4j.Enumerable;
-import org.apache.calcite.linq4j.Enumerator;
-import org.apache.calcite.linq4j.Linq4j;
-import java.util.List;
-import org.apache.calcite.rel.logical.LogicalTableModify;
-import org.apache.calcite.schema.ModifiableTable;
-import org.apache.calcite.prepare.Prepare;
-import java.sql.PreparedStatement;
-import org.apache.calcite.schema.ProjectableFilterableTable;
-import java.util.Properties;
-import org.apache.calcite.linq4j.QueryProvider;
-import org.apache.calcite.linq4j.Queryable;
-import org.apache.calcite.adapter.java.ReflectiveSchema;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.RelOptTable;
-import org.apache.calcite.rel.type.RelProtoDataType;
-import org.apache.calcite.rex.RexNode;
-import java.sql.SQLException;
-import org.apache.calcite.schema.SchemaPlus;
-import java.util.Set;
-import org.apache.calcite.sql.type.SqlTypeName;
-import java.sql.Statement;
-import java.util.stream.Stream;
-import org.apache.calcite.schema.Table;
-import org.apache.calcite.rel.core.TableModify;
-import org.junit.jupiter.api.Test;
-import java.sql.Timestamp;
 import static dev.anabranch.calcite.Connections.assertSame;
 import static dev.anabranch.calcite.Shop.explain;
 import static dev.anabranch.calcite.Shop.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.adapter.java.AbstractQueryableTable;
+import org.apache.calcite.adapter.java.ReflectiveSchema;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.linq4j.AbstractEnumerable;
+import org.apache.calcite.linq4j.DelegatingEnumerator;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.linq4j.Linq4j;
+import org.apache.calcite.linq4j.QueryProvider;
+import org.apache.calcite.linq4j.Queryable;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.prepare.Prepare;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableModify;
+import org.apache.calcite.rel.logical.LogicalTableModify;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelProtoDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.schema.ModifiableTable;
+import org.apache.calcite.schema.ProjectableFilterableTable;
+import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The tables that a Calcite host already has. */
 public class CalciteTablesTest {
-    private static final RelProtoDataType NUMBERS = types -> types.builder().add("x", SqlTypeName.INTEGER).build();
+    private static final RelProtoDataType NUMBERS =
+            types -> types.builder().add("x", SqlTypeName.INTEGER).build();
 
     @RegisterExtension
     final Connections connections = new Connections();
@@ -63,7 +64,8 @@ public class CalciteTablesTest {
     public static final class Staff {
         public final Person[] people = {
             new Person(1, "Ana", 'a', 1.1f, "1.234", "2020-02-29", 1),
-            new Person(2, "Bo", 'b', 2.5f, "10", "1969-12-31"), new Person(2, null, 'b', 0.3f, "0.00001", "2001-01-01", 2, 3)
+            new Person(2, "Bo", 'b', 2.5f, "10", "1969-12-31"),
+            new Person(2, null, 'b', 0.3f, "0.00001", "2001-01-01", 2, 3)
         };
     }
 
@@ -79,16 +81,34 @@ public class CalciteTablesTest {
         public final int[] tags;
 
         Person(int shop, String name, char grade, float score, String pay, String hired, int... tags) {
-            this(shop, name, grade, score, new BigDecimal(pay), java.sql.Date.valueOf(hired), Timestamp.valueOf(hired + " 10:11:12"), tags);
+            this(
+                    shop,
+                    name,
+                    grade,
+                    score,
+                    new BigDecimal(pay),
+                    java.sql.Date.valueOf(hired),
+                    Timestamp.valueOf(hired + " 10:11:12"),
+                    tags);
         }
 
         /** Calcite copies a row that has an array. */
-        public Person(int shop, String name, char grade, float score, BigDecimal pay, java.sql.Date hired, Timestamp seen, int[] tags) {
+        public Person(
+                int shop,
+                String name,
+                char grade,
+                float score,
+                BigDecimal pay,
+                java.sql.Date hired,
+                Timestamp seen,
+                int[] tags) {
             this.shop = shop;
             this.name = name;
             this.grade = grade;
             this.score = score;
-            this.pay = pay; this.hired = hired; this.seen = seen;
+            this.pay = pay;
+            this.hired = hired;
+            this.seen = seen;
             this.tags = tags;
         }
     }
@@ -103,7 +123,10 @@ public class CalciteTablesTest {
 
         assertThat(explain(ours, held)).startsWith("AnabranchQuery").contains("hash join");
         assertSame(ours, stock, held);
-        assertSame(ours, stock, "select shop, sum(pay), sum(pay * 2), max(hired) from staff.people group by shop order by 3");
+        assertSame(
+                ours,
+                stock,
+                "select shop, sum(pay), sum(pay * 2), max(hired) from staff.people group by shop order by 3");
         assertSame(ours, stock, "select city, tags from staff.people join shops on shop = id");
     }
 
@@ -114,7 +137,8 @@ public class CalciteTablesTest {
         ours.getRootSchema().add("broken", decimals(types -> types.createSqlType(SqlTypeName.DECIMAL, 5, 1)));
 
         assertThat(rows(ours, "select sum(d) from loose group by d order by 1")).containsExactly("1", "1.25");
-        assertThatThrownBy(() -> rows(ours, "select sum(d) from broken")).hasMessageContaining("1.25 does not fit DECIMAL(5,1)");
+        assertThatThrownBy(() -> rows(ours, "select sum(d) from broken"))
+                .hasMessageContaining("1.25 does not fit DECIMAL(5,1)");
     }
 
     private static Table decimals(RelProtoDataType type) {
@@ -183,7 +207,7 @@ public class CalciteTablesTest {
 
         assertThat(explain(ours, sql)).startsWith("AnabranchQuery");
         assertThat(rows(ours, sql)).hasSize(30);
-assertThat(threads).containsExactly(Thread.currentThread());
+        assertThat(threads).containsExactly(Thread.currentThread());
         assertThat(open).hasValue(0);
     }
 
@@ -209,18 +233,26 @@ assertThat(threads).containsExactly(Thread.currentThread());
                 Connection ours = DriverManager.getConnection(
                         "jdbc:anabranch:schemaType=JDBC;schema=R;schema.jdbcUrl=" + url + ";caseSensitive=false");
                 Statement statement = ours.createStatement()) {
-            setUp.execute("create table sales(shop int, amount decimal(8,2), wide decimal(38,18), made timestamp(3), tag char(3));"
-                    + "insert into sales values (1, 1.5, 10.5, '2020-01-01 10:00:00.5', 'a'), (2, 4, 123456.5, null, 'bb'), (2, 5, 1, null, null)");
+            setUp.execute(
+                    "create table sales(shop int, amount decimal(8,2), wide decimal(38,18), made timestamp(3), tag char(3));"
+                            + "insert into sales values (1, 1.5, 10.5, '2020-01-01 10:00:00.5', 'a'), (2, 4, 123456.5, null, 'bb'), (2, 5, 1, null, null)");
             Shop.addTo(ours, AnabranchTable::of);
-            String mixed = "select city, sum(amount), max(made), min(tag) from sales, shops where shop = id and amount < 5 group by city order by 1";
+            String mixed =
+                    "select city, sum(amount), max(made), min(tag) from sales, shops where shop = id and amount < 5 group by city order by 1";
 
-            assertThat(explain(ours, "select shop, avg(shop) from sales group by shop")).contains("JdbcAggregate").doesNotContain("Anabranch");
+            assertThat(explain(ours, "select shop, avg(shop) from sales group by shop"))
+                    .contains("JdbcAggregate")
+                    .doesNotContain("Anabranch");
             assertThat(explain(ours, mixed)).startsWith("AnabranchQuery").contains("JdbcFilter", "JdbcProject");
             assertThat(rows(ours, mixed)).containsExactly("Lima|8|null|bb ", "Oslo|1.5|2020-01-01 10:00:00.500|a  ");
-            assertThat(rows(ours, "select max(wide) from sales join shops on shop = id")).containsExactly("123456.5");
-            assertThat(statement.executeUpdate("insert into sales(shop) values (7), (8)")).isEqualTo(2);
-            assertThat(statement.executeUpdate("update sales set amount = 0 where shop > 6")).isEqualTo(2);
-            assertThat(statement.executeUpdate("delete from sales where amount = 0")).isEqualTo(2);
+            assertThat(rows(ours, "select max(wide) from sales join shops on shop = id"))
+                    .containsExactly("123456.5");
+            assertThat(statement.executeUpdate("insert into sales(shop) values (7), (8)"))
+                    .isEqualTo(2);
+            assertThat(statement.executeUpdate("update sales set amount = 0 where shop > 6"))
+                    .isEqualTo(2);
+            assertThat(statement.executeUpdate("delete from sales where amount = 0"))
+                    .isEqualTo(2);
         }
     }
 
@@ -234,7 +266,10 @@ assertThat(threads).containsExactly(Thread.currentThread());
 
             @Override
             public RelDataType getRowType(RelDataTypeFactory types) {
-                return types.builder().add("shop", SqlTypeName.INTEGER).add("n", SqlTypeName.BIGINT).build();
+                return types.builder()
+                        .add("shop", SqlTypeName.INTEGER)
+                        .add("n", SqlTypeName.BIGINT)
+                        .build();
             }
 
             @Override
@@ -250,7 +285,14 @@ assertThat(threads).containsExactly(Thread.currentThread());
 
             @Override
             public TableModify toModificationRel(
-                    RelOptCluster cluster, RelOptTable table, Prepare.CatalogReader catalog, RelNode input, TableModify.Operation operation, List<String> columns, List<RexNode> values, boolean isFlat) {
+                    RelOptCluster cluster,
+                    RelOptTable table,
+                    Prepare.CatalogReader catalog,
+                    RelNode input,
+                    TableModify.Operation operation,
+                    List<String> columns,
+                    List<RexNode> values,
+                    boolean isFlat) {
                 return LogicalTableModify.create(table, catalog, input, operation, columns, values, isFlat);
             }
         }
@@ -258,7 +300,9 @@ assertThat(threads).containsExactly(Thread.currentThread());
         ours.getRootSchema().add("target", new Target());
         String insert = "insert into target select id, count(*) from shops where id < ? group by id";
 
-        assertThat(explain(ours, insert.replace("?", "3"))).startsWith("EnumerableTableModify").contains("AnabranchQuery", "aggregate by");
+        assertThat(explain(ours, insert.replace("?", "3")))
+                .startsWith("EnumerableTableModify")
+                .contains("AnabranchQuery", "aggregate by");
         try (PreparedStatement statement = ours.prepareStatement(insert)) {
             statement.setInt(1, 3);
             assertThat(statement.executeUpdate()).isEqualTo(2);

@@ -1,23 +1,23 @@
 package dev.anabranch.calcite;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.apache.calcite.jdbc.CalciteConnection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.Engine;
+import dev.anabranch.QueryOptions;
+import dev.anabranch.table.MemoryTable;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import dev.anabranch.Engine;
-import java.util.function.Function;
-import java.util.List;
-import dev.anabranch.table.MemoryTable;
-import java.util.Properties;
-import dev.anabranch.QueryOptions;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Function;
+import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.schema.Table;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 

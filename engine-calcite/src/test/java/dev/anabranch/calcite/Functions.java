@@ -1,7 +1,8 @@
 package dev.anabranch.calcite;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** A user's functions, which Calcite's generated code calls. */
 public final class Functions {
     static final Set<Thread> CALLERS = ConcurrentHashMap.newKeySet();

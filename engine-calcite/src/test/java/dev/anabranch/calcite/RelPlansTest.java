@@ -1,28 +1,28 @@
 package dev.anabranch.calcite;
 
-import org.apache.calcite.jdbc.CalciteConnection;
-import java.util.stream.Collectors;
-import org.apache.calcite.DataContexts;
-import org.apache.calcite.adapter.enumerable.EnumerableConvention;
-import org.apache.calcite.tools.Frameworks;
-import org.apache.calcite.config.Lex;
-import java.util.List;
-import java.util.Map;
-import dev.anabranch.Plan;
-import org.apache.calcite.tools.Planner;
-import java.sql.PreparedStatement;
-import org.apache.calcite.tools.Programs;
-import dev.anabranch.Query;
-import dev.anabranch.error.QueryException;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.tools.RelRunner;
-import java.sql.SQLException;
-import org.apache.calcite.sql.parser.SqlParser;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.anabranch.Plan;
+import dev.anabranch.Query;
+import dev.anabranch.error.QueryException;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.calcite.DataContexts;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.config.Lex;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.calcite.tools.Frameworks;
+import org.apache.calcite.tools.Planner;
+import org.apache.calcite.tools.Programs;
+import org.apache.calcite.tools.RelRunner;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A host that plans by itself. */
@@ -71,7 +71,9 @@ class RelPlansTest {
     void aRefusalNamesWhatTheEngineLacks() throws Exception {
         RelNode tree = treeOf(plannerFor(connections.ours()), "select listagg(city) from shops");
 
-        assertThatThrownBy(() -> RelPlans.toPlan(tree)).isInstanceOf(QueryException.class).hasMessageContaining("LISTAGG");
+        assertThatThrownBy(() -> RelPlans.toPlan(tree))
+                .isInstanceOf(QueryException.class)
+                .hasMessageContaining("LISTAGG");
     }
 
     @Test
@@ -90,7 +92,9 @@ class RelPlansTest {
         stock.getRootSchema().add("ours", AnabranchTable.of(Shop.ITEMS));
         String sql = "select sold, name, id from %s where n > 2 and twice(shop) < 6 order by id";
 
-        assertThat(Shop.rows(stock, sql.formatted("ours"))).isNotEmpty().isEqualTo(Shop.rows(stock, sql.formatted("items")));
+        assertThat(Shop.rows(stock, sql.formatted("ours")))
+                .isNotEmpty()
+                .isEqualTo(Shop.rows(stock, sql.formatted("items")));
     }
 
     private static Planner plannerFor(CalciteConnection host) {

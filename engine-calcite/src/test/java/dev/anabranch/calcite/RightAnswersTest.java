@@ -1,20 +1,20 @@
 package dev.anabranch.calcite;
 
-import java.sql.Connection;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.PreparedStatement;
-import java.util.Properties;
-import org.apache.calcite.rel.type.RelDataTypeSystem;
-import java.sql.SQLDataException;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.anabranch.calcite.Shop.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.util.Properties;
+import org.apache.calcite.rel.type.RelDataTypeSystem;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where stock Calcite's answer is wrong, and so is no reference. */
 class RightAnswersTest {
@@ -43,12 +43,14 @@ class RightAnswersTest {
         Connection ours = connections.ours();
 
         assertThatThrownBy(() -> rows(ours, "select sum(id + 9000000000000000000)" + more + " from shops"))
-                .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("22003"));
+                .isInstanceOfSatisfying(
+                        SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("22003"));
     }
 
     @Test
     void aParameterIsNotCutToTheLengthOfWhatItIsComparedWith() throws SQLException {
-        try (PreparedStatement statement = connections.ours().prepareStatement("select count(*) from shops where cast(city as varchar(4)) = ?")) {
+        try (PreparedStatement statement =
+                connections.ours().prepareStatement("select count(*) from shops where cast(city as varchar(4)) = ?")) {
             statement.setString(1, "Oslofjord");
 
             assertThat(rows(statement.executeQuery())).containsExactly("0");
@@ -61,7 +63,8 @@ class RightAnswersTest {
         properties.setProperty("typeSystem", RelDataTypeSystem.class.getName() + "#DEFAULT");
         try (Connection ours = AnabranchDriver.connect(connections.engine, properties)) {
             assertThat(rows(ours, "select avg(x) from (values 1, 2) t(x)")).containsExactly("1");
-            assertThatThrownBy(() -> rows(ours, "select sum(x) from (values 2147483647, 1) t(x)")).isInstanceOf(SQLDataException.class);
+            assertThatThrownBy(() -> rows(ours, "select sum(x) from (values 2147483647, 1) t(x)"))
+                    .isInstanceOf(SQLDataException.class);
         }
     }
 }

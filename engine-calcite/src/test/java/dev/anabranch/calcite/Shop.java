@@ -1,43 +1,44 @@
 package dev.anabranch.calcite;
 
-import org.apache.calcite.schema.impl.AbstractTable;
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import org.apache.calcite.avatica.util.ByteString;
-import org.apache.calcite.jdbc.CalciteConnection;
-import dev.anabranch.type.Column;
-import java.sql.Connection;
-import org.apache.calcite.DataContext;
-import java.time.Duration;
 import dev.anabranch.Engine;
-import org.apache.calcite.linq4j.Enumerable;
-import java.util.function.Function;
-import org.apache.calcite.linq4j.Linq4j;
-import java.util.List;
+import dev.anabranch.Plan;
+import dev.anabranch.Query;
+import dev.anabranch.table.MemoryTable;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import dev.anabranch.table.MemoryTable;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
-import dev.anabranch.Plan;
 import java.util.Properties;
-import dev.anabranch.Query;
 import java.util.Random;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.avatica.util.ByteString;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Linq4j;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelProtoDataType;
-import java.sql.ResultSet;
-import java.math.RoundingMode;
-import java.sql.SQLException;
-import org.apache.calcite.schema.impl.ScalarFunctionImpl;
 import org.apache.calcite.schema.ScannableTable;
-import dev.anabranch.type.Schema;
 import org.apache.calcite.schema.SchemaPlus;
-import java.sql.Statement;
-import java.util.StringJoiner;
 import org.apache.calcite.schema.Table;
-import dev.anabranch.type.Type;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.schema.impl.ScalarFunctionImpl;
 import org.apache.calcite.schema.impl.ViewTable;
-import java.time.ZoneOffset;
+
 /** The tables of these tests, as ours and as plain Calcite tables, with NULLs and awkward values. */
 final class Shop {
     static final MemoryTable ITEMS = items();
@@ -82,8 +83,12 @@ final class Shop {
                 BigDecimal.valueOf(random.nextInt(2001) * 5L - 5000, 2),
                 (random.nextInt(401) - 200) / 8.0,
                 names.get(random.nextInt(names.size())),
-                LocalDate.of(1968 + random.nextInt(60), 1 + random.nextInt(12), 1).minusDays(random.nextInt(3)),
-                LocalDate.EPOCH.atStartOfDay().plusSeconds(random.nextInt()).plus(Duration.ofMillis(random.nextInt(1000))),
+                LocalDate.of(1968 + random.nextInt(60), 1 + random.nextInt(12), 1)
+                        .minusDays(random.nextInt(3)),
+                LocalDate.EPOCH
+                        .atStartOfDay()
+                        .plusSeconds(random.nextInt())
+                        .plus(Duration.ofMillis(random.nextInt(1000))),
                 random.nextBoolean(),
                 new byte[] {(byte) random.nextInt(3), (byte) -random.nextInt(2)}
             };
@@ -111,7 +116,11 @@ final class Shop {
         root.add(
                 "cheap",
                 ViewTable.viewMacro(
-                        root, "SELECT \"id\", \"price\" FROM \"items\" WHERE \"price\" < 0", List.of(), List.of("cheap"), false));
+                        root,
+                        "SELECT \"id\", \"price\" FROM \"items\" WHERE \"price\" < 0",
+                        List.of(),
+                        List.of("cheap"),
+                        false));
     }
 
     /** The same rows in a table that knows nothing of the engine. */
@@ -119,7 +128,9 @@ final class Shop {
         List<Object[]> rows = new ArrayList<>();
         try (Engine engine = Engine.builder().workers(0).build();
                 Query query = engine.start(Plan.scan(source))) {
-            query.rows().forEach(row -> rows.add(row.values().stream().map(Shop::toCalcite).toArray()));
+            query.rows()
+                    .forEach(row ->
+                            rows.add(row.values().stream().map(Shop::toCalcite).toArray()));
         }
         return new ListTable(AnabranchTable.of(source)::getRowType, rows);
     }
@@ -144,7 +155,10 @@ final class Shop {
                     Object value = result.getObject(column);
                     row.add(
                             value instanceof BigDecimal || (value instanceof Double number && Double.isFinite(number))
-                                    ? new BigDecimal(value.toString()).setScale(5, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString()
+                                    ? new BigDecimal(value.toString())
+                                            .setScale(5, RoundingMode.HALF_UP)
+                                            .stripTrailingZeros()
+                                            .toPlainString()
                                     : result.getString(column));
                 }
                 rows.add(row.toString());

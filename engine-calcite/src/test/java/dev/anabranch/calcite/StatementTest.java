@@ -1,43 +1,43 @@
 package dev.anabranch.calcite;
 
-import org.apache.calcite.schema.impl.AbstractSchema;
+import static dev.anabranch.calcite.Shop.rows;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.anabranch.Engine;
+import dev.anabranch.profile.QuerySummary;
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.SplitReader;
+import dev.anabranch.source.TableSource;
+import dev.anabranch.table.MemoryTable;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
 import java.math.BigDecimal;
-import org.apache.calcite.jdbc.CalciteConnection;
-import dev.anabranch.type.Column;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.sql.Connection;
-import org.junit.jupiter.params.provider.CsvSource;
 import java.sql.DriverManager;
-import dev.anabranch.Engine;
-import java.util.List;
-import java.time.LocalDateTime;
-import dev.anabranch.table.MemoryTable;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.sql.PreparedStatement;
-import java.util.Properties;
-import dev.anabranch.profile.QuerySummary;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
-import dev.anabranch.source.ScanRequest;
-import dev.anabranch.type.Schema;
-import java.util.Set;
-import dev.anabranch.source.Split;
-import dev.anabranch.source.SplitReader;
 import java.sql.Statement;
-import dev.anabranch.source.TableSource;
-import org.junit.jupiter.api.Test;
 import java.sql.Timestamp;
-import dev.anabranch.type.Type;
-import static dev.anabranch.calcite.Shop.rows;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What JDBC promises of connections, statements and result sets. */
 public class StatementTest {
@@ -54,13 +54,17 @@ public class StatementTest {
         try (Connection second = DriverManager.getConnection("jdbc:anabranch:lex=JAVA")) {
             Shop.addTo(second, AnabranchTable::of);
             assertThat(rows(first, "values 2 + 3")).containsExactly("5");
-            ResultSet leftOpen = second.createStatement().executeQuery("select * from items a, items b, items c, items d");
+            ResultSet leftOpen =
+                    second.createStatement().executeQuery("select * from items a, items b, items c, items d");
             first.close();
 
             assertThat(leftOpen.next()).isTrue();
-            assertThat(rows(second, "select count(*) from ANABRANCH.QUERIES where STATE = 'FINISHED'")).containsExactly("1");
+            assertThat(rows(second, "select count(*) from ANABRANCH.QUERIES where STATE = 'FINISHED'"))
+                    .containsExactly("1");
         }
-        assertThat(Thread.getAllStackTraces().keySet()).filteredOn(thread -> thread.getName().contains("anabranch")).isSubsetOf(before);
+        assertThat(Thread.getAllStackTraces().keySet())
+                .filteredOn(thread -> thread.getName().contains("anabranch"))
+                .isSubsetOf(before);
     }
 
     @Test
@@ -69,7 +73,8 @@ public class StatementTest {
         Properties properties = new Properties();
         properties.put(AnabranchDriver.ENGINE, connections.engine);
         try (Connection byObject = DriverManager.getConnection("jdbc:anabranch:", properties);
-                Connection byName = DriverManager.getConnection("jdbc:anabranch:engine=" + getClass().getName() + "#hostEngine")) {
+                Connection byName = DriverManager.getConnection(
+                        "jdbc:anabranch:engine=" + getClass().getName() + "#hostEngine")) {
             rows(byObject, "values 2");
             rows(byName, "values 3");
         }
@@ -77,7 +82,8 @@ public class StatementTest {
 
         assertThat(connections.engine.monitor().recentQueries()).hasSize(3);
         assertThat(properties).containsOnlyKeys(AnabranchDriver.ENGINE);
-        assertThatThrownBy(() -> DriverManager.getConnection("jdbc:anabranch:engine=nowhere")).hasMessageContaining("must be an Engine");
+        assertThatThrownBy(() -> DriverManager.getConnection("jdbc:anabranch:engine=nowhere"))
+                .hasMessageContaining("must be an Engine");
     }
 
     @Test
@@ -92,17 +98,23 @@ public class StatementTest {
             CalciteConnection stock = connections.stock();
             ours.getRootSchema().add("s", new AbstractSchema()).add("t", AnabranchTable.of(Shop.SHOPS));
             stock.getRootSchema().add("s", new AbstractSchema()).add("t", Shop.plain(Shop.SHOPS));
-            assertThat(rows(ours.getMetaData().getColumns(null, "s", "t", null))).hasSize(3).isEqualTo(rows(stock.getMetaData().getColumns(null, "s", "t", null)));
+            assertThat(rows(ours.getMetaData().getColumns(null, "s", "t", null)))
+                    .hasSize(3)
+                    .isEqualTo(rows(stock.getMetaData().getColumns(null, "s", "t", null)));
         }
     }
 
     @Test
     void aPreparedStatementIsPlannedOnceForValuesThatFitTheirTypes() throws SQLException {
-        try (PreparedStatement statement = connections.ours().prepareStatement("select city from shops where id = ? or rent > ? order by 1")) {
+        try (PreparedStatement statement =
+                connections.ours().prepareStatement("select city from shops where id = ? or rent > ? order by 1")) {
             assertThat(run(statement, 1, 100)).containsExactly("Oslo");
             assertThat(run(statement, 2L, null)).containsExactly("Lima", "Lima");
             assertThat(run(statement, null, new BigDecimal("7.00"))).containsExactly("Oslo");
-            assertThat(connections.engine.monitor().recentQueries().stream().map(QuerySummary::planId).distinct()).hasSize(1);
+            assertThat(connections.engine.monitor().recentQueries().stream()
+                            .map(QuerySummary::planId)
+                            .distinct())
+                    .hasSize(1);
 
             assertThat(run(statement, 1.5, new BigDecimal("10.49"))).containsExactly("Oslo");
             assertThat(run(statement, (1L << 32) + 1, new BigDecimal("10.51"))).isEmpty();
@@ -114,10 +126,21 @@ public class StatementTest {
 
     @Test
     void parametersOfEachTypeMeanWhatTheyDoInCalcite() throws SQLException {
-        String sql = "select id, n + ?, cast(? as char(3)), price * cast(? as decimal(4,1)) from items where (sold > ? and seen < ?)"
-                + " or name like ? or code = ? or (ok = ? and weight < ?) order by id limit ? offset ?";
+        String sql =
+                "select id, n + ?, cast(? as char(3)), price * cast(? as decimal(4,1)) from items where (sold > ? and seen < ?)"
+                        + " or name like ? or code = ? or (ok = ? and weight < ?) order by id limit ? offset ?";
         Object[] values = {
-            2, "a", new BigDecimal("1.5"), java.sql.Date.valueOf("2000-01-01"), Timestamp.valueOf("1990-01-01 00:00:00"), "ab%", new byte[] {1, 0}, true, 0.5, 20, 2
+            2,
+            "a",
+            new BigDecimal("1.5"),
+            java.sql.Date.valueOf("2000-01-01"),
+            Timestamp.valueOf("1990-01-01 00:00:00"),
+            "ab%",
+            new byte[] {1, 0},
+            true,
+            0.5,
+            20,
+            2
         };
         try (PreparedStatement ours = connections.ours().prepareStatement(sql);
                 PreparedStatement stock = connections.stock().prepareStatement(sql)) {
@@ -149,7 +172,8 @@ public class StatementTest {
     @Test
     void aHugeResultStreamsAndClosingItEndsItsQuery() throws SQLException {
         try (Statement statement = connections.ours().createStatement()) {
-            ResultSet result = statement.executeQuery("select a.id from items a, items b, items c, shops d, shops e, shops f");
+            ResultSet result =
+                    statement.executeQuery("select a.id from items a, items b, items c, shops d, shops e, shops f");
             assertThat(result.next()).isTrue();
             assertThat(connections.engine.monitor().runningQueries()).hasSize(1);
 
@@ -164,7 +188,8 @@ public class StatementTest {
         CalciteConnection ours = connections.ours();
         CompletableFuture<Void> isWaiting = addStalled(ours);
         try (Statement statement = ours.createStatement()) {
-            CompletableFuture<Void> cancelled = isWaiting.thenRunAsync(() -> assertThatCode(statement::cancel).doesNotThrowAnyException());
+            CompletableFuture<Void> cancelled = isWaiting.thenRunAsync(
+                    () -> assertThatCode(statement::cancel).doesNotThrowAnyException());
             assertFails(() -> statement.executeQuery("select count(*) from stalled"), "57014", "cancelled");
             cancelled.join();
 
@@ -182,7 +207,8 @@ public class StatementTest {
         try (Statement statement = ours.createStatement()) {
             statement.setQueryTimeout(1);
 
-            assertThatThrownBy(() -> statement.executeQuery("select count(*) from stalled")).isInstanceOf(SQLTimeoutException.class);
+            assertThatThrownBy(() -> statement.executeQuery("select count(*) from stalled"))
+                    .isInstanceOf(SQLTimeoutException.class);
         }
     }
 
@@ -235,14 +261,20 @@ public class StatementTest {
     private static void assertFails(ThrowingCallable call, String state, String message) {
         assertThatThrownBy(call)
                 .hasMessageContaining(message)
-                .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
+                .isInstanceOfSatisfying(
+                        SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
     }
 
     @Test
     void gettersTellNullsAndKeepMicroseconds() throws SQLException {
         LocalDateTime time = LocalDateTime.parse("1969-12-31T23:59:59.123456");
         CalciteConnection ours = connections.ours();
-        ours.getRootSchema().add("t", AnabranchTable.of(MemoryTable.builder("t", Schema.of(Column.nullable("x", Type.TIMESTAMP))).addRow(time).build()));
+        ours.getRootSchema()
+                .add(
+                        "t",
+                        AnabranchTable.of(MemoryTable.builder("t", Schema.of(Column.nullable("x", Type.TIMESTAMP)))
+                                .addRow(time)
+                                .build()));
         try (Statement statement = ours.createStatement();
                 ResultSet result = statement.executeQuery("select x, 7, cast(null as bigint), 2.5e0 from t")) {
             assertThatThrownBy(() -> result.getInt(2)).isInstanceOf(SQLException.class);
@@ -251,7 +283,8 @@ public class StatementTest {
             assertThat(result.getTimestamp("x").toLocalDateTime()).isEqualTo(time);
             assertThat(result.getLong(3)).isZero();
             assertThat(result.wasNull()).isTrue();
-            assertThat(List.of(result.getInt(2), result.getLong(2), result.getDouble(4))).containsExactly(7, 7L, 2.5);
+            assertThat(List.of(result.getInt(2), result.getLong(2), result.getDouble(4)))
+                    .containsExactly(7, 7L, 2.5);
             assertThat(result.wasNull()).isFalse();
             assertThatThrownBy(() -> result.getInt(5)).hasMessageContaining("invalid column ordinal");
             assertThat(result.next()).isFalse();
@@ -267,10 +300,13 @@ public class StatementTest {
             statement.executeQuery("select a.id from items a, items b, items c, items d");
 
             assertThat(more.profiles()).singleElement().asString().contains("scan items");
-            assertThat(rows(ours, "select STATE, PROFILE like '%scan items%' from ANABRANCH.QUERIES where LABEL = 'wide'"))
+            assertThat(rows(
+                            ours,
+                            "select STATE, PROFILE like '%scan items%' from ANABRANCH.QUERIES where LABEL = 'wide'"))
                     .containsExactly("RUNNING|true");
             for (String view : List.of("WAITING_LANES", "WAITS", "PLANS")) {
-                assertThatCode(() -> rows(ours, "select * from ANABRANCH." + view)).doesNotThrowAnyException();
+                assertThatCode(() -> rows(ours, "select * from ANABRANCH." + view))
+                        .doesNotThrowAnyException();
             }
         }
     }

@@ -1,14 +1,15 @@
 package dev.anabranch.calcite.hybrid;
 
-import org.apache.calcite.interpreter.BindableConvention;
-import org.apache.calcite.plan.Convention;
-import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import org.apache.calcite.rel.RelNode;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.interpreter.BindableConvention;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.TableScan;
+
 /**
  * Finds the trees that an adapter with a convention of its own, such as JDBC's, may run by itself. They stay Calcite's,
  * so that joins and aggregates still go to the remote system rather than its rows coming here.
@@ -35,10 +36,12 @@ final class Adapters {
             all = new HashSet<>();
             if (node instanceof TableScan) {
                 Convention own = node.getConvention();
-                boolean isLocal = own == null || own instanceof EnumerableConvention || own instanceof BindableConvention;
+                boolean isLocal =
+                        own == null || own instanceof EnumerableConvention || own instanceof BindableConvention;
                 all.add(isLocal ? Convention.NONE : own);
             }
-            for (RelNode input : Stream.concat(node.getInputs().stream(), Trees.subQueriesOf(node).stream()).toList()) {
+            for (RelNode input : Stream.concat(node.getInputs().stream(), Trees.subQueriesOf(node).stream())
+                    .toList()) {
                 all.addAll(conventionsOf(input));
             }
             conventions.put(node, all);

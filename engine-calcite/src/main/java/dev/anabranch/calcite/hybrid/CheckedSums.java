@@ -1,24 +1,26 @@
 package dev.anabranch.calcite.hybrid;
 
-import org.apache.calcite.sql.type.InferTypes;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.schema.impl.AggregateFunctionImpl;
-import org.apache.calcite.adapter.enumerable.EnumerableAggregateBase;
 import java.util.List;
 import java.util.Objects;
-import org.apache.calcite.util.Optionality;
+import org.apache.calcite.adapter.enumerable.EnumerableAggregateBase;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.schema.impl.AggregateFunctionImpl;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.InferTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlUserDefinedAggFunction;
+import org.apache.calcite.util.Optionality;
+
 /** Has the BIGINT sums of Calcite's own groupings fail on overflow as the engine's do, where they would wrap. */
 public final class CheckedSums {
-    private static final AggregateFunctionImpl TOTAL = Objects.requireNonNull(AggregateFunctionImpl.create(Total.class));
+    private static final AggregateFunctionImpl TOTAL =
+            Objects.requireNonNull(AggregateFunctionImpl.create(Total.class));
 
     private CheckedSums() {}
 
@@ -43,8 +45,10 @@ public final class CheckedSums {
     public static RelNode apply(RelNode tree) {
         RelNode node = Trees.withInputs(tree, CheckedSums::apply);
         if (node instanceof EnumerableAggregateBase grouping) {
-            List<AggregateCall> calls = grouping.getAggCallList().stream().map(CheckedSums::checked).toList();
-            return grouping.copy(node.getTraitSet(), grouping.getInput(), grouping.getGroupSet(), grouping.getGroupSets(), calls);
+            List<AggregateCall> calls =
+                    grouping.getAggCallList().stream().map(CheckedSums::checked).toList();
+            return grouping.copy(
+                    node.getTraitSet(), grouping.getInput(), grouping.getGroupSet(), grouping.getGroupSets(), calls);
         }
         return node;
     }

@@ -1,31 +1,31 @@
 package dev.anabranch.calcite.hybrid;
 
-import org.apache.calcite.rel.AbstractRelNode;
 import java.util.ArrayList;
-import org.apache.calcite.linq4j.tree.BlockBuilder;
-import org.apache.calcite.linq4j.tree.Blocks;
+import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.DataContext;
-import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
-import java.util.function.Function;
+import org.apache.calcite.adapter.enumerable.JavaRowFormat;
+import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
+import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.function.Function0;
 import org.apache.calcite.linq4j.function.Function2;
-import org.apache.calcite.adapter.enumerable.JavaRowFormat;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptPlanner;
-import org.apache.calcite.plan.RelOptRule;
-import org.apache.calcite.plan.RelTraitSet;
-import org.apache.calcite.rel.RelVisitor;
-import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.linq4j.tree.BlockBuilder;
+import org.apache.calcite.linq4j.tree.Blocks;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.linq4j.tree.Types;
+import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelVisitor;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.jspecify.annotations.Nullable;
 
 /** A fragment as a node of Calcite's plan. Its inputs are the trees that feed the fragment. */
 public final class EngineRel extends AbstractRelNode implements EnumerableRel {
@@ -34,7 +34,12 @@ public final class EngineRel extends AbstractRelNode implements EnumerableRel {
     private final double rowCount;
     private final List<RelNode> inputs;
 
-    EngineRel(RelTraitSet traits, Fragment fragment, Function<DataContext, Execution> executions, double rowCount, List<RelNode> inputs) {
+    EngineRel(
+            RelTraitSet traits,
+            Fragment fragment,
+            Function<DataContext, Execution> executions,
+            double rowCount,
+            List<RelNode> inputs) {
         super(fragment.tree().getCluster(), traits);
         this.fragment = fragment;
         this.executions = executions;
@@ -58,8 +63,9 @@ public final class EngineRel extends AbstractRelNode implements EnumerableRel {
         for (RelNode input : inputs) {
             Result rows = implementor.visitChild(this, inputRows.size(), (EnumerableRel) input, Prefer.ARRAY);
             BlockBuilder block = new BlockBuilder();
-            JavaRowFormat format = rows.physType.getFormat() == JavaRowFormat.SCALAR ? JavaRowFormat.SCALAR : JavaRowFormat.ARRAY;
-block.add(Expressions.return_(null, rows.physType.convertTo(block.append("rows", rows.block), format)));
+            JavaRowFormat format =
+                    rows.physType.getFormat() == JavaRowFormat.SCALAR ? JavaRowFormat.SCALAR : JavaRowFormat.ARRAY;
+            block.add(Expressions.return_(null, rows.physType.convertTo(block.append("rows", rows.block), format)));
             inputRows.add(Expressions.lambda(Function0.class, block.toBlock()));
         }
         Function2<DataContext, Function0<?>[], Enumerable<Object>> binder = this::bind;
@@ -80,7 +86,8 @@ block.add(Expressions.return_(null, rows.physType.convertTo(block.append("rows",
                 traitSet,
                 inputs.stream()
                         .map(input -> planner.ensureRegistered(input, null))
-                        .map(input -> RelOptRule.convert(planner, input, getCluster().traitSetOf(EnumerableConvention.INSTANCE)))
+                        .map(input -> RelOptRule.convert(
+                                planner, input, getCluster().traitSetOf(EnumerableConvention.INSTANCE)))
                         .toList());
     }
 

@@ -1,14 +1,15 @@
 package dev.anabranch.calcite.hybrid;
 
-import org.apache.calcite.linq4j.AbstractEnumerable;
+import dev.anabranch.Plan;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.DataContext;
+import org.apache.calcite.linq4j.AbstractEnumerable;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
 import org.apache.calcite.linq4j.function.Function0;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.anabranch.Plan;
+
 /** A fragment's result in one execution. Each reading of it is a query. */
 public final class EngineRows extends AbstractEnumerable<Object> {
     private final Fragment fragment;

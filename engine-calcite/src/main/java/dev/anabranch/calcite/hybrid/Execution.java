@@ -1,25 +1,26 @@
 package dev.anabranch.calcite.hybrid;
 
-import org.agrona.CloseHelper;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 import dev.anabranch.Engine;
+import dev.anabranch.Plan;
+import dev.anabranch.Query;
+import dev.anabranch.QueryOptions;
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.profile.QueryProfile;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalLong;
-import dev.anabranch.Plan;
-import dev.anabranch.Query;
-import dev.anabranch.error.QueryException;
-import dev.anabranch.QueryOptions;
-import dev.anabranch.profile.QueryProfile;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
 /** The queries of one statement's latest execution. Any thread may cancel or end it. */
 public final class Execution {
     private final Supplier<Engine> engine;
@@ -27,7 +28,7 @@ public final class Execution {
     private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
     private final Map<Fragment, Query> latest = Collections.synchronizedMap(new LinkedHashMap<>());
     private UnaryOperator<QueryOptions> options = UnaryOperator.identity();
-    
+
     private OptionalLong deadlineNanos = OptionalLong.empty();
 
     /** @param cancelFlag the flag by which Calcite's operators and tables learn that the statement was cancelled */
@@ -41,12 +42,13 @@ public final class Execution {
     }
 
     /** Forgets the execution before, and starts the clock if there is a timeout. */
-    public void begin( int timeoutSeconds) {
+    public void begin(int timeoutSeconds) {
         cancelFlag.set(false);
         latest.clear();
-        
+
         deadlineNanos = timeoutSeconds > 0
-                ? OptionalLong.of(System.nanoTime() + Duration.ofSeconds(timeoutSeconds).toNanos())
+                ? OptionalLong.of(
+                        System.nanoTime() + Duration.ofSeconds(timeoutSeconds).toNanos())
                 : OptionalLong.empty();
     }
 
@@ -63,7 +65,8 @@ public final class Execution {
         return Duration.ofNanos(deadlineNanos.orElseThrow() - System.nanoTime());
     }
 
-    RunningQuery start(Fragment fragment, Plan plan, Map<String, @Nullable Object> values, @Nullable ReaderThread reader) {
+    RunningQuery start(
+            Fragment fragment, Plan plan, Map<String, @Nullable Object> values, @Nullable ReaderThread reader) {
         check();
         Engine on = engine.get();
         QueryOptions chosen = options.apply(on.options());

@@ -1,11 +1,12 @@
 package dev.anabranch.calcite.hybrid;
 
-import org.apache.calcite.rel.AbstractRelNode;
-import org.apache.calcite.plan.Convention;
 import java.util.Objects;
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+
 /** A leaf that stands for a tree that Calcite runs, so that the optimizer and the translator do not look into it. */
 final class Foreign extends AbstractRelNode {
     private final RelNode tree;

@@ -1,34 +1,26 @@
 package dev.anabranch.calcite.hybrid;
 
-import dev.anabranch.calcite.translate.CalciteFunctions;
-import java.util.ArrayList;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.schema.FilterableTable;
-import java.util.IdentityHashMap;
-import org.apache.calcite.util.ImmutableBitSet;
-import java.util.List;
-import org.apache.calcite.rel.logical.LogicalFilter;
-import org.apache.calcite.rel.logical.LogicalTableScan;
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.calcite.translate.PlanTranslator;
-import java.util.function.Predicate;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.schema.ProjectableFilterableTable;
-import org.apache.calcite.rel.RelNode;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.schema.Table;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds where a planned tree reads what only Calcite can, and gives each such input its filter and the columns to pick.
  * Calcite's rules push those into a table that takes them; and testing a row costs less than putting it into vectors.
  */
 final class ForeignInputs {
-    
+
     private final IdentityHashMap<RelNode, RelNode> rewritten = new IdentityHashMap<>();
     private final List<Foreign> found = new ArrayList<>();
-
-    
 
     /** The leaves that {@link #rewrite} has made. */
     List<Foreign> found() {

@@ -1,34 +1,35 @@
 package dev.anabranch.calcite.hybrid;
 
-import dev.anabranch.type.Type;
-import dev.anabranch.source.Blocking;
 import dev.anabranch.calcite.translate.Codec;
+import dev.anabranch.calcite.translate.SqlTypes;
+import dev.anabranch.source.Blocking;
+import dev.anabranch.source.RowCursor;
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.TableSource;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
+import dev.anabranch.vector.RowWriter;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
-import org.apache.calcite.rel.core.Filter;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.RelNode;
-import dev.anabranch.source.RowCursor;
-import dev.anabranch.vector.RowWriter;
-import dev.anabranch.source.ScanRequest;
-import dev.anabranch.type.Schema;
-import dev.anabranch.source.Split;
-import dev.anabranch.calcite.translate.SqlTypes;
-import java.util.function.Supplier;
-import org.apache.calcite.schema.Table;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
-import dev.anabranch.source.TableSource;
+import org.apache.calcite.schema.Table;
+import org.jspecify.annotations.Nullable;
+
 /** The rows of one of Calcite's enumerables, as a source of one split. */
 final class ForeignSource implements TableSource {
     private final Foreign input;
     private final String name;
     private final Schema schema;
     private final Codec[] codecs;
-private final Type[] types;
-private final boolean isComputed;
+    private final Type[] types;
+    private final boolean isComputed;
     private final Supplier<? extends Enumerable<?>> rows;
     private final @Nullable ReaderThread reader;
 
@@ -40,8 +41,8 @@ private final boolean isComputed;
         this.reader = reader;
         schema = SqlTypes.toSchema(input.getRowType());
         codecs = Codec.ofFields(input.getRowType());
-types = schema.types().toArray(Type[]::new);
-isComputed = !(origin() instanceof TableScan);
+        types = schema.types().toArray(Type[]::new);
+        isComputed = !(origin() instanceof TableScan);
     }
 
     @Override

@@ -1,23 +1,24 @@
 package dev.anabranch.calcite.hybrid;
 
+import dev.anabranch.Plan;
+import dev.anabranch.calcite.planning.Optimizer;
 import dev.anabranch.calcite.translate.Bindings;
 import dev.anabranch.calcite.translate.CalciteFunctions;
 import dev.anabranch.calcite.translate.Codec;
-import org.apache.calcite.DataContext;
-import org.apache.calcite.linq4j.Enumerable;
+import dev.anabranch.calcite.translate.PlanTranslator;
 import dev.anabranch.error.ErrorCategory;
-import java.util.function.IntFunction;
-import org.apache.calcite.linq4j.Linq4j;
+import dev.anabranch.error.QueryException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.calcite.planning.Optimizer;
 import java.util.Optional;
-import dev.anabranch.Plan;
-import dev.anabranch.calcite.translate.PlanTranslator;
-import dev.anabranch.error.QueryException;
-import org.apache.calcite.rel.RelNode;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Linq4j;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
 /** A part of a statement that is one plan for the engine, optimized and translated once and started many times. */
 final class Fragment {
     private final RelNode tree;
@@ -34,7 +35,9 @@ final class Fragment {
         ForeignInputs foreign = new ForeignInputs();
         try {
             tree = foreign.rewrite(Optimizer.optimize(
-                    logical, (condition, source) -> PlanTranslator.condition(condition, source.schema().names(), functions, null)));
+                    logical,
+                    (condition, source) ->
+                            PlanTranslator.condition(condition, source.schema().names(), functions, null)));
         } catch (Optimizer.Unsupported e) {
             throw new QueryException(ErrorCategory.INVALID_PLAN, "the engine cannot run " + e.getMessage(), e);
         }
@@ -80,7 +83,9 @@ final class Fragment {
             @Nullable DataContext execution, IntFunction<Supplier<Enumerable<?>>> rows, @Nullable ReaderThread reader) {
         return new Bindings(functions, execution, node -> {
             int index = node instanceof Foreign ? inputs.indexOf(node) : -1;
-            return index < 0 ? null : new ForeignSource(inputs.get(index), "Calcite's input " + index, rows.apply(index), reader);
+            return index < 0
+                    ? null
+                    : new ForeignSource(inputs.get(index), "Calcite's input " + index, rows.apply(index), reader);
         });
     }
 }

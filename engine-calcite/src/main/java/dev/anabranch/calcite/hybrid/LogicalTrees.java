@@ -1,36 +1,36 @@
 package dev.anabranch.calcite.hybrid;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
-import org.apache.calcite.interpreter.Bindables;
-import org.apache.calcite.rel.core.Calc;
+import java.util.List;
+import java.util.Set;
 import org.apache.calcite.adapter.enumerable.EnumerableInterpreter;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
-import org.apache.calcite.rel.core.Filter;
-import com.google.common.collect.ImmutableList;
-import java.util.List;
-import org.apache.calcite.rel.logical.LogicalProject;
-import org.apache.calcite.rel.logical.LogicalSort;
-import org.apache.calcite.rel.logical.LogicalTableScan;
-import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.interpreter.Bindables;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollationTraitDef;
 import org.apache.calcite.rel.RelCollations;
-import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.core.Window;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import java.util.Set;
-import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.rel.core.Values;
-import org.apache.calcite.rel.core.Window;
 
 /** Takes a tree that a host has planned further back to the logical nodes that the optimizer reads. */
 final class LogicalTrees {
@@ -57,8 +57,8 @@ final class LogicalTrees {
         if (node instanceof EnumerableLimit limit) {
             return LogicalSort.create(of(limit.getInput()), RelCollations.EMPTY, limit.offset, limit.fetch);
         } else if (node instanceof Sort sort && isPhysical(node)) {
-return LogicalSort.create(of(sort.getInput()), sort.collation, sort.offset, sort.fetch);
-} else if (node instanceof EnumerableInterpreter interpreter) {
+            return LogicalSort.create(of(sort.getInput()), sort.collation, sort.offset, sort.fetch);
+        } else if (node instanceof EnumerableInterpreter interpreter) {
             return unordered(interpreter.getInput());
         } else if (node instanceof Bindables.BindableTableScan scan) {
             return RelFactories.LOGICAL_BUILDER
@@ -107,7 +107,8 @@ return LogicalSort.create(of(sort.getInput()), sort.collation, sort.offset, sort
                         call.ignoreNulls));
             }
         }
-        return LogicalProject.create(input, List.of(), values, window.getRowType().getFieldNames(), Set.of());
+        return LogicalProject.create(
+                input, List.of(), values, window.getRowType().getFieldNames(), Set.of());
     }
 
     private static Set<SqlKind> flagsOf(RelFieldCollation key) {

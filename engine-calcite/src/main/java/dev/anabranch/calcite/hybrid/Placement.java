@@ -1,49 +1,50 @@
 package dev.anabranch.calcite.hybrid;
 
 import dev.anabranch.calcite.planning.PlannedJoin;
-import org.apache.calcite.adapter.enumerable.EnumerableRel;
-import org.apache.calcite.config.CalciteConnectionConfig;
 import dev.anabranch.calcite.translate.CalciteFunctions;
-import org.apache.calcite.rel.rules.CoreRules;
-import org.apache.calcite.rel.core.Correlate;
-import org.apache.calcite.DataContext;
-import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
-import org.apache.calcite.adapter.enumerable.EnumerableConvention;
-import org.apache.calcite.rel.core.Filter;
-import java.util.function.Function;
-import org.apache.calcite.plan.hep.HepProgram;
+import dev.anabranch.calcite.translate.PlanTranslator;
+import dev.anabranch.error.QueryException;
 import java.util.IdentityHashMap;
-import org.apache.calcite.util.ImmutableBitSet;
-import org.apache.calcite.rel.core.Join;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.anabranch.calcite.translate.PlanTranslator;
-import org.apache.calcite.tools.Programs;
-import org.apache.calcite.rel.core.Project;
-import dev.anabranch.error.QueryException;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rel.RelCollation;
-import org.apache.calcite.rel.RelCollations;
-import org.apache.calcite.sql2rel.RelDecorrelator;
-import org.apache.calcite.rel.core.RelFactories;
-import org.apache.calcite.sql2rel.RelFieldTrimmer;
-import org.apache.calcite.rel.RelNode;
+import java.util.function.Function;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.plan.RelTraitSet;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.rel.core.TableModify;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql2rel.RelDecorrelator;
+import org.apache.calcite.sql2rel.RelFieldTrimmer;
 import org.apache.calcite.sql2rel.TopDownGeneralDecorrelator;
+import org.apache.calcite.tools.Programs;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Decides what of a statement runs on the engine. It tries three things, in turn:
  *
@@ -85,19 +86,25 @@ public final class Placement {
         if (adapters.runsAllOf(root.rel) || (root.rel instanceof TableModify change && !change.isInsert())) {
             return Optional.empty();
         }
-        Fragment whole = root.rel instanceof TableModify ? null : tryFragment(LogicalTrees.of(adapters.hide(root.project())));
+        Fragment whole =
+                root.rel instanceof TableModify ? null : tryFragment(LogicalTrees.of(adapters.hide(root.project())));
         if (whole != null) {
             return Optional.of(whole)
                     .filter(fragment -> fragment.inputs().isEmpty() || isWorthIt(fragment.tree()))
-                    .map(fragment -> RelRoot.of(nodeFor(fragment, RelCollations.EMPTY, 1), root.validatedRowType, root.kind));
+                    .map(fragment ->
+                            RelRoot.of(nodeFor(fragment, RelCollations.EMPTY, 1), root.validatedRowType, root.kind));
         }
         // A host that has chosen physical operators may rely on the order of their rows.
-        if (Trees.anyNode(root.rel, node -> node instanceof EnumerableRel && !node.getInputs().isEmpty())) {
+        if (Trees.anyNode(
+                root.rel,
+                node -> node instanceof EnumerableRel && !node.getInputs().isEmpty())) {
             return Optional.empty();
         }
         RelNode placed = belowTop(root.rel);
         placed = placed != null ? placed : placeRegions(normalize(root.rel));
-        return Trees.anyNode(placed, EngineRel.class::isInstance) ? Optional.of(root.withRel(placed)) : Optional.empty();
+        return Trees.anyNode(placed, EngineRel.class::isInstance)
+                ? Optional.of(root.withRel(placed))
+                : Optional.empty();
     }
 
     private @Nullable Fragment tryFragment(RelNode tree) {
@@ -110,13 +117,16 @@ public final class Placement {
     }
 
     private EngineRel nodeFor(Fragment fragment, RelCollation order, double rowCount) {
-        RelTraitSet traits = fragment.tree().getCluster().traitSetOf(EnumerableConvention.INSTANCE).replace(order);
+        RelTraitSet traits = fragment.tree()
+                .getCluster()
+                .traitSetOf(EnumerableConvention.INSTANCE)
+                .replace(order);
         return new EngineRel(traits, fragment, executions, rowCount, fragment.inputs());
     }
 
     /** A part of a statement on the engine, if that runs it and it is worth the passing of rows. */
     private @Nullable RelNode tryPart(RelNode tree) {
-        
+
         Fragment fragment = isWorthIt(tree) && !Trees.isCrossJoin(tree) ? tryFragment(tree) : null;
         if (fragment == null) {
             return null;
@@ -133,9 +143,11 @@ public final class Placement {
     }
 
     private static boolean isHeavy(RelNode node) {
-        return node instanceof Join || node instanceof PlannedJoin
+        return node instanceof Join
+                || node instanceof PlannedJoin
                 || node instanceof org.apache.calcite.rel.core.Aggregate
-                || (node instanceof Sort sort && !sort.getCollation().getFieldCollations().isEmpty())
+                || (node instanceof Sort sort
+                        && !sort.getCollation().getFieldCollations().isEmpty())
                 || (node instanceof SetOp set && !(set.all && set.kind == SqlKind.UNION))
                 || (node instanceof Project project && project.containsOver())
                 || !Trees.subQueriesOf(node).isEmpty();
@@ -144,7 +156,10 @@ public final class Placement {
     private static RelCollation orderOf(RelNode tree) {
         if (tree instanceof Project project && !project.containsOver()) {
             RelCollation below = orderOf(project.getInput());
-            RelCollation mapped = RexUtil.apply(RelOptUtil.permutationIgnoreCast(project.getProjects(), project.getInput().getRowType()), below);
+            RelCollation mapped = RexUtil.apply(
+                    RelOptUtil.permutationIgnoreCast(
+                            project.getProjects(), project.getInput().getRowType()),
+                    below);
             return mapped.getKeys().size() == below.getKeys().size() ? mapped : RelCollations.EMPTY;
         }
         return tree instanceof Sort sort ? sort.getCollation() : RelCollations.EMPTY;
@@ -223,8 +238,7 @@ public final class Placement {
             }
             Fragment alone = tryFragment(Trees.withInputs(node, Foreign::new));
             return alone != null
-                    && (!(node instanceof Filter filter)
-                            || PlanTranslator.isComputable(filter, functions));
+                    && (!(node instanceof Filter filter) || PlanTranslator.isComputable(filter, functions));
         });
     }
 }

@@ -1,20 +1,21 @@
 package dev.anabranch.calcite.hybrid;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import org.agrona.CloseHelper;
+import dev.anabranch.Query;
+import dev.anabranch.source.RowCursor;
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.SplitReader;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
+import dev.anabranch.vector.RowWriter;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
-import dev.anabranch.Query;
-import java.util.Queue;
-import dev.anabranch.source.RowCursor;
-import dev.anabranch.vector.RowWriter;
-import dev.anabranch.source.ScanRequest;
-import java.util.Set;
-import dev.anabranch.source.SplitReader;
+
 /**
  * Reads cursors for a query's lanes on the thread that reads its result, while that thread would otherwise wait. Tables
  * and functions written for Calcite count on that thread, for its transaction or because they are not thread-safe.

@@ -1,9 +1,10 @@
 package dev.anabranch.calcite.hybrid;
 
-import org.apache.calcite.linq4j.Enumerator;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.apache.calcite.linq4j.Enumerator;
+import org.jspecify.annotations.Nullable;
+
 /** A query's rows as Calcite reads them. The query starts with the first row, and again after a reset. */
 final class RowEnumerator<T> implements Enumerator<T> {
     private final Supplier<RunningQuery> starter;

@@ -1,12 +1,13 @@
 package dev.anabranch.calcite.hybrid;
 
-import dev.anabranch.vector.Batch;
-import dev.anabranch.calcite.translate.Codec;
-import java.util.function.Consumer;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.Query;
+import dev.anabranch.calcite.translate.Codec;
+import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Vector;
+import java.util.Iterator;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** A position in the result of a query, which closes itself at its end or on failure. */
 public final class RunningQuery implements AutoCloseable {
     private static final Batch NO_ROWS = Batch.of(0);

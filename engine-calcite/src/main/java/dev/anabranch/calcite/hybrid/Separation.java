@@ -1,17 +1,18 @@
 package dev.anabranch.calcite.hybrid;
 
-import java.util.ArrayList;
 import dev.anabranch.calcite.translate.CalciteFunctions;
-import java.util.function.Function;
-import org.apache.calcite.rel.core.JoinRelType;
+import dev.anabranch.calcite.translate.PlanTranslator;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
-import dev.anabranch.calcite.translate.PlanTranslator;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -19,8 +20,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
-import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
+
 /** Splits nodes that mix what the engine can do with what it cannot, so that the first part need not stay with Calcite. */
 final class Separation {
     private final CalciteFunctions functions;
@@ -34,12 +35,14 @@ final class Separation {
         if (!node.getVariablesSet().isEmpty()) {
             return node;
         } else if (node instanceof LogicalFilter filter) {
-            return split(filter, filter.getCondition(), ours -> filter.copy(filter.getTraitSet(), filter.getInput(), ours));
+            return split(
+                    filter, filter.getCondition(), ours -> filter.copy(filter.getTraitSet(), filter.getInput(), ours));
         } else if (node instanceof LogicalJoin join && join.getJoinType() == JoinRelType.INNER) {
             return split(
                     join,
                     join.getCondition(),
-                    ours -> join.copy(join.getTraitSet(), ours, join.getLeft(), join.getRight(), JoinRelType.INNER, false));
+                    ours -> join.copy(
+                            join.getTraitSet(), ours, join.getLeft(), join.getRight(), JoinRelType.INNER, false));
         }
         return node instanceof LogicalProject project && project.containsOver() ? windowsFirst(project) : node;
     }
@@ -50,7 +53,8 @@ final class Separation {
         List<RexNode> calcites = new ArrayList<>();
         for (RexNode part : RelOptUtil.conjunctions(condition)) {
             boolean moves = (calcites.isEmpty() || isPlainComparison(part))
-                    && PlanTranslator.condition(part, node.getRowType().getFieldNames(), functions, null).isPresent();
+                    && PlanTranslator.condition(part, node.getRowType().getFieldNames(), functions, null)
+                            .isPresent();
             (moves ? ours : calcites).add(part);
         }
         if (ours.isEmpty() || calcites.isEmpty()) {

@@ -3,22 +3,23 @@ package dev.anabranch.calcite.hybrid;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import org.apache.calcite.util.ImmutableBitSet;
-import org.apache.calcite.rel.core.Join;
 import java.util.List;
-import org.apache.calcite.rel.logical.LogicalProject;
+import java.util.Set;
 import java.util.function.Predicate;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.RelNode;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
-import java.util.Set;
-import java.util.function.UnaryOperator;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
+
 /** Small steps on Calcite's trees. */
 final class Trees {
     private Trees() {}
@@ -66,10 +67,14 @@ final class Trees {
         RexBuilder rex = input.getCluster().getRexBuilder();
         List<RexNode> values = fields.isEmpty()
                 ? List.of(rex.makeLiteral(true))
-                : fields.asList().stream().<RexNode>map(field -> rex.makeInputRef(input, field)).toList();
+                : fields.asList().stream()
+                        .<RexNode>map(field -> rex.makeInputRef(input, field))
+                        .toList();
         List<String> names = fields.isEmpty()
                 ? List.of("unread")
-                : fields.asList().stream().map(input.getRowType().getFieldNames()::get).toList();
+                : fields.asList().stream()
+                        .map(input.getRowType().getFieldNames()::get)
+                        .toList();
         return LogicalProject.create(input, List.of(), values, names, Set.of());
     }
 
@@ -83,7 +88,9 @@ final class Trees {
     }
 
     static Project afterPicking(Project project, RelNode picked, ImmutableBitSet fields) {
-        List<RexNode> values = project.getProjects().stream().map(value -> afterPicking(value, fields)).toList();
+        List<RexNode> values = project.getProjects().stream()
+                .map(value -> afterPicking(value, fields))
+                .toList();
         return LogicalProject.create(picked, List.of(), values, project.getRowType(), Set.of());
     }
 }

@@ -1,17 +1,22 @@
 package dev.anabranch.calcite.jdbc;
 
-import org.apache.calcite.prepare.CalciteCatalogReader;
-import org.apache.calcite.jdbc.CalcitePrepare;
-import org.apache.calcite.prepare.CalcitePrepareImpl;
 import dev.anabranch.calcite.hybrid.CheckedSums;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.jdbc.CalcitePrepare;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.prepare.CalcitePrepareImpl;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
+
 /** Calcite's own preparation of one statement, but for sums that do not wrap. */
 class CalcitePreparation extends CalcitePrepareImpl.CalcitePreparingStmt {
-    CalcitePreparation(CalcitePrepareImpl prepare, CalcitePrepare.Context context, CalciteCatalogReader catalog, RelOptCluster cluster) {
+    CalcitePreparation(
+            CalcitePrepareImpl prepare,
+            CalcitePrepare.Context context,
+            CalciteCatalogReader catalog,
+            RelOptCluster cluster) {
         super(
                 prepare,
                 context,

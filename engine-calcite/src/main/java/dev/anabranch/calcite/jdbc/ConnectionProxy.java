@@ -1,11 +1,12 @@
 package dev.anabranch.calcite.jdbc;
 
-import org.apache.calcite.avatica.AvaticaStatement;
-import org.apache.calcite.jdbc.CalciteConnection;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import java.lang.reflect.Method;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.jdbc.CalciteConnection;
 import org.jspecify.annotations.Nullable;
+
 /** A connection, whose statements and metadata lead back to it. */
 final class ConnectionProxy extends JdbcProxy {
     private final Session session;
@@ -24,7 +25,7 @@ final class ConnectionProxy extends JdbcProxy {
     Object call(Object connection, Method method, Object[] arguments) throws Throwable {
         Object result = pass(method, arguments);
         if (result instanceof AvaticaStatement statement) {
-            
+
             return StatementProxy.of(statement, (Connection) connection, session.executionOf(statement));
         } else if (result instanceof DatabaseMetaData) {
             return new JdbcProxy(result) {

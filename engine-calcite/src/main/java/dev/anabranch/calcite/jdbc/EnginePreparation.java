@@ -1,29 +1,29 @@
 package dev.anabranch.calcite.jdbc;
 
-import org.apache.calcite.runtime.Bindable;
-import org.apache.calcite.prepare.CalciteCatalogReader;
-import org.apache.calcite.jdbc.CalcitePrepare;
-import org.apache.calcite.prepare.CalcitePrepareImpl;
-import org.apache.calcite.jdbc.CalciteSchema;
 import dev.anabranch.calcite.hybrid.EngineRel;
-import java.util.List;
-import org.apache.calcite.avatica.Meta;
-import java.util.Objects;
 import dev.anabranch.calcite.hybrid.Placement;
-import org.apache.calcite.tools.Program;
-import org.apache.calcite.rel.RelNode;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.jdbc.CalcitePrepare;
+import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptLattice;
 import org.apache.calcite.plan.RelOptMaterialization;
 import org.apache.calcite.plan.RelOptMaterializations;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.prepare.CalcitePrepareImpl;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.runtime.Bindable;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql.validate.SqlValidator;
-import java.lang.reflect.Type;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.tools.Program;
 
 /** Hands a statement's tree to {@link Placement} as it comes from the converter, and Calcite what is left. */
 final class EnginePreparation extends CalcitePreparation {
@@ -41,7 +41,12 @@ final class EnginePreparation extends CalcitePreparation {
     private boolean isLookingForViews;
 
     EnginePreparation(
-            CalcitePrepareImpl prepare, CalcitePrepare.Context context, CalciteCatalogReader catalog, RelOptCluster cluster, Session session, Runnable onConverting) {
+            CalcitePrepareImpl prepare,
+            CalcitePrepare.Context context,
+            CalciteCatalogReader catalog,
+            RelOptCluster cluster,
+            Session session,
+            Runnable onConverting) {
         super(prepare, context, catalog, cluster);
         this.session = session;
         this.onConverting = onConverting;
@@ -52,13 +57,15 @@ final class EnginePreparation extends CalcitePreparation {
      * inserting projections would shift the fields that correlation variables point at.
      */
     @Override
-    protected SqlToRelConverter getSqlToRelConverter(SqlValidator validator, CatalogReader catalog, SqlToRelConverter.Config config) {
+    protected SqlToRelConverter getSqlToRelConverter(
+            SqlValidator validator, CatalogReader catalog, SqlToRelConverter.Config config) {
         onConverting.run();
         return super.getSqlToRelConverter(
                 validator,
                 catalog,
                 config.withInSubQueryThreshold(Integer.MAX_VALUE)
-                        .addRelBuilderConfigTransform(builder -> builder.withBloat(-1).withPushJoinCondition(false)));
+                        .addRelBuilderConfigTransform(
+                                builder -> builder.withBloat(-1).withPushJoinCondition(false)));
     }
 
     @Override
@@ -92,10 +99,16 @@ final class EnginePreparation extends CalcitePreparation {
 
     /** Only Calcite's planner can answer a query from a materialized view or a lattice. */
     private static RelNode refuseIfViewsApply(
-            RelOptPlanner planner, RelNode tree, RelTraitSet traits, List<RelOptMaterialization> views, List<RelOptLattice> lattices) {
+            RelOptPlanner planner,
+            RelNode tree,
+            RelTraitSet traits,
+            List<RelOptMaterialization> views,
+            List<RelOptLattice> lattices) {
         List<String> tables = RelOptUtil.findAllTableQualifiedNames(tree);
         if (!RelOptMaterializations.getApplicableMaterializations(tree, views).isEmpty()
-                || lattices.stream().anyMatch(lattice -> tables.contains(lattice.rootTable().getQualifiedName().toString()))) {
+                || lattices.stream()
+                        .anyMatch(lattice -> tables.contains(
+                                lattice.rootTable().getQualifiedName().toString()))) {
             throw new NothingPlaced();
         }
         return tree;

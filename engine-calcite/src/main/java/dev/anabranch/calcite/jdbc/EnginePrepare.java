@@ -1,17 +1,18 @@
 package dev.anabranch.calcite.jdbc;
 
-import org.apache.calcite.prepare.CalciteCatalogReader;
-import org.apache.calcite.runtime.CalciteContextException;
-import org.apache.calcite.prepare.CalcitePrepareImpl;
-import org.apache.calcite.plan.Context;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.anabranch.Query;
+import java.lang.reflect.Type;
 import org.apache.calcite.linq4j.Queryable;
+import org.apache.calcite.plan.Context;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.prepare.CalcitePrepareImpl;
 import org.apache.calcite.rex.RexBuilder;
-import java.lang.reflect.Type;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Prepares a statement with the engine in it, and starts afresh with Calcite's own planning if that comes to nothing. */
 final class EnginePrepare extends CalcitePrepareImpl {
     private static final Logger LOG = LoggerFactory.getLogger(EnginePrepare.class);

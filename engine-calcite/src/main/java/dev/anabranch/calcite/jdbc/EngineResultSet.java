@@ -1,23 +1,24 @@
 package dev.anabranch.calcite.jdbc;
 
-import java.time.temporal.ChronoUnit;
-import org.apache.calcite.avatica.AvaticaResultSet;
-import org.apache.calcite.avatica.AvaticaStatement;
-import java.util.Calendar;
-import dev.anabranch.calcite.translate.Codec;
-import java.util.Collections;
-import org.apache.calcite.avatica.ColumnMetaData;
 import dev.anabranch.calcite.hybrid.EngineRows;
 import dev.anabranch.calcite.hybrid.Execution;
-import java.util.List;
-import org.apache.calcite.avatica.util.ListIteratorCursor;
-import org.apache.calcite.avatica.Meta;
-import org.apache.calcite.avatica.MetaImpl;
-import org.jspecify.annotations.Nullable;
+import dev.anabranch.calcite.translate.Codec;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.TimeZone;
 import java.sql.Timestamp;
+import java.time.temporal.ChronoUnit;
+import java.util.Calendar;
+import java.util.Collections;
+import java.util.List;
+import java.util.TimeZone;
+import org.apache.calcite.avatica.AvaticaResultSet;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.MetaImpl;
+import org.apache.calcite.avatica.util.ListIteratorCursor;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A result set that reads the engine's vectors in place if its rows come straight from there. For any statement, it
  * keeps to the most rows and the timeout, and fails with an SQLSTATE.
@@ -27,17 +28,24 @@ final class EngineResultSet extends AvaticaResultSet {
 
     private final AvaticaResultSet calcites;
     private final Execution execution;
-private final Meta meta;
+    private final Meta meta;
     private @Nullable VectorCursor vectors;
     private long rowsLeft;
     private boolean wasClosed;
 
     /** @param calcites the result set that Calcite would have given, which knows how to read an array */
     EngineResultSet(
-            AvaticaStatement statement, Meta.Signature signature, TimeZone zone, Meta.Frame firstFrame, AvaticaResultSet calcites, Execution execution, Meta meta) throws SQLException {
+            AvaticaStatement statement,
+            Meta.Signature signature,
+            TimeZone zone,
+            Meta.Frame firstFrame,
+            AvaticaResultSet calcites,
+            Execution execution,
+            Meta meta)
+            throws SQLException {
         super(statement, null, signature, calcites.getMetaData(), zone, firstFrame);
         this.calcites = calcites;
-this.meta = meta;
+        this.meta = meta;
         this.execution = execution;
     }
 
@@ -45,8 +53,7 @@ this.meta = meta;
     protected AvaticaResultSet execute() throws SQLException {
         long maxRows = statement.getLargeMaxRows();
         rowsLeft = maxRows > 0 ? maxRows : Long.MAX_VALUE;
-        Iterable<Object> rows =
-                meta.createIterable(statement.handle, state, signature, List.of(), firstFrame);
+        Iterable<Object> rows = meta.createIterable(statement.handle, state, signature, List.of(), firstFrame);
         if (rows instanceof EngineRows ours) {
             vectors = new VectorCursor(ours.start(maxRows));
             return execute2(vectors, columnMetaDataList);
@@ -95,7 +102,9 @@ this.meta = meta;
 
     @Override
     public int getInt(int column) throws SQLException {
-        return vectors != null && vectors.has(column - 1, Codec.INT) ? (int) vectors.word(column - 1) : super.getInt(column);
+        return vectors != null && vectors.has(column - 1, Codec.INT)
+                ? (int) vectors.word(column - 1)
+                : super.getInt(column);
     }
 
     @Override
@@ -141,7 +150,7 @@ this.meta = meta;
     @Override
     public @Nullable Object getObject(String label) throws SQLException {
         Object value = super.getObject(label);
-return value instanceof Timestamp time ? withMicros(time, findColumn(label)) : value;
+        return value instanceof Timestamp time ? withMicros(time, findColumn(label)) : value;
     }
 
     /** Calcite's timestamps end at milliseconds, and those of the engine's tables do not. */

@@ -2,12 +2,13 @@ package dev.anabranch.calcite.jdbc;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
-import java.util.List;
 import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Passes calls on to one of Calcite's JDBC objects, and gives what they throw an SQLSTATE. */
 abstract class JdbcProxy implements InvocationHandler {
     private final Object target;

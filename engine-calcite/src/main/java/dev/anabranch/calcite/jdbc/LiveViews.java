@@ -4,29 +4,30 @@ import dev.anabranch.monitor.Monitor;
 import dev.anabranch.monitor.PlanSummary;
 import dev.anabranch.monitor.WaitingLane;
 import dev.anabranch.operator.WaitReason;
-import java.util.function.ToLongFunction;
-import org.apache.calcite.schema.impl.AbstractSchema;
-import org.apache.calcite.schema.impl.AbstractTable;
+import dev.anabranch.profile.QuerySummary;
+import dev.anabranch.profile.Waits;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import org.apache.calcite.DataContext;
-import java.time.Duration;
-import org.apache.calcite.linq4j.Enumerable;
-import java.util.function.Function;
 import java.util.LinkedHashMap;
-import org.apache.calcite.linq4j.Linq4j;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.anabranch.profile.QuerySummary;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Linq4j;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.schema.ScannableTable;
-import org.apache.calcite.sql.type.SqlTypeName;
-import java.util.function.Supplier;
 import org.apache.calcite.schema.Table;
-import dev.anabranch.profile.Waits;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
 /** The schema {@value #NAME}, whose tables show what the connection's engine is doing as they are read. */
 final class LiveViews extends AbstractSchema {
     static final String NAME = "ANABRANCH";
@@ -59,9 +60,15 @@ final class LiveViews extends AbstractSchema {
                 .text("LABEL", QuerySummary::label)
                 .text("STATE", QuerySummary::state)
                 .text("FAILURE", query -> query.failure().orElse(null))
-                .column("STARTED_UTC", SqlTypeName.TIMESTAMP, query -> query.started().toEpochMilli())
+                .column(
+                        "STARTED_UTC",
+                        SqlTypeName.TIMESTAMP,
+                        query -> query.started().toEpochMilli())
                 .millis("ELAPSED_MS", QuerySummary::elapsed)
-                .column("PROGRESS", SqlTypeName.DOUBLE, query -> query.progress().stream().boxed().findAny().orElse(null))
+                .column(
+                        "PROGRESS",
+                        SqlTypeName.DOUBLE,
+                        query -> query.progress().stream().boxed().findAny().orElse(null))
                 .whole("ROW_COUNT", QuerySummary::rows)
                 .whole("LANES", QuerySummary::lanes)
                 .millis("BUSY_MS", QuerySummary::busy)
@@ -91,7 +98,9 @@ final class LiveViews extends AbstractSchema {
         record Total(WaitReason reason, Waits all) {}
         return new View<Total>(() -> {
                     Waits all = monitor.get().totalWaits();
-                    return all.reasons().stream().map(reason -> new Total(reason, all)).toList();
+                    return all.reasons().stream()
+                            .map(reason -> new Total(reason, all))
+                            .toList();
                 })
                 .text("REASON", total -> total.reason().name())
                 .whole("WAITS", total -> total.all().count(total.reason()))
@@ -150,7 +159,9 @@ final class LiveViews extends AbstractSchema {
         @Override
         public Enumerable<@Nullable Object[]> scan(DataContext context) {
             return Linq4j.asEnumerable(snapshot.get())
-                    .select(item -> fields.stream().map(field -> field.value().apply(item)).toArray());
+                    .select(item -> fields.stream()
+                            .map(field -> field.value().apply(item))
+                            .toArray());
         }
     }
 }

@@ -1,5 +1,10 @@
 package dev.anabranch.calcite.jdbc;
 
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.TimeZone;
+import java.util.function.Supplier;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.AvaticaPreparedStatement;
@@ -7,13 +12,9 @@ import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaSpecificDatabaseMetaData;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
-import java.util.Properties;
 import org.apache.calcite.avatica.QueryState;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.util.function.Supplier;
-import java.util.TimeZone;
 import org.apache.calcite.avatica.UnregisteredDriver;
+
 /** Calcite's factory of JDBC objects, but for the result sets. */
 final class ResultFactory implements AvaticaFactory {
     private final AvaticaFactory stock;
@@ -26,10 +27,21 @@ final class ResultFactory implements AvaticaFactory {
 
     @Override
     public AvaticaResultSet newResultSet(
-            AvaticaStatement statement, QueryState state, Meta.Signature signature, TimeZone zone, Meta.Frame firstFrame)
+            AvaticaStatement statement,
+            QueryState state,
+            Meta.Signature signature,
+            TimeZone zone,
+            Meta.Frame firstFrame)
             throws SQLException {
         AvaticaResultSet calcites = stock.newResultSet(statement, state, signature, zone, firstFrame);
-        return new EngineResultSet(statement, signature, zone, firstFrame, calcites, session.get().executionOf(statement), session.get().meta());
+        return new EngineResultSet(
+                statement,
+                signature,
+                zone,
+                firstFrame,
+                calcites,
+                session.get().executionOf(statement),
+                session.get().meta());
     }
 
     @Override
@@ -43,8 +55,8 @@ final class ResultFactory implements AvaticaFactory {
     }
 
     @Override
-    public AvaticaConnection newConnection(UnregisteredDriver driver, AvaticaFactory factory, String url, Properties info)
-            throws SQLException {
+    public AvaticaConnection newConnection(
+            UnregisteredDriver driver, AvaticaFactory factory, String url, Properties info) throws SQLException {
         return stock.newConnection(driver, factory, url, info);
     }
 
@@ -57,7 +69,12 @@ final class ResultFactory implements AvaticaFactory {
 
     @Override
     public AvaticaPreparedStatement newPreparedStatement(
-            AvaticaConnection connection, Meta.StatementHandle handle, Meta.Signature signature, int type, int concurrency, int holdability)
+            AvaticaConnection connection,
+            Meta.StatementHandle handle,
+            Meta.Signature signature,
+            int type,
+            int concurrency,
+            int holdability)
             throws SQLException {
         return stock.newPreparedStatement(connection, handle, signature, type, concurrency, holdability);
     }
@@ -68,7 +85,8 @@ final class ResultFactory implements AvaticaFactory {
     }
 
     @Override
-    public ResultSetMetaData newResultSetMetaData(AvaticaStatement statement, Meta.Signature signature) throws SQLException {
+    public ResultSetMetaData newResultSetMetaData(AvaticaStatement statement, Meta.Signature signature)
+            throws SQLException {
         return stock.newResultSetMetaData(statement, signature);
     }
 }

@@ -1,20 +1,21 @@
 package dev.anabranch.calcite.jdbc;
 
-import org.apache.calcite.avatica.Meta;
-import java.util.Objects;
-import org.agrona.CloseHelper;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.calcite.avatica.AvaticaStatement;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.calcite.DataContext;
 import dev.anabranch.Engine;
-import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.calcite.hybrid.Execution;
-import java.util.Map;
-import org.apache.calcite.avatica.NoSuchStatementException;
-import org.jspecify.annotations.Nullable;
+import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.agrona.CloseHelper;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.NoSuchStatementException;
+import org.jspecify.annotations.Nullable;
+
 /** One connection's engine, and the executions of its statements. */
 final class Session {
     /** Calcite gives each statement a flag, which is all of the statement that reaches the code that runs. */
@@ -23,7 +24,7 @@ final class Session {
     private final Map<AvaticaStatement, AtomicBoolean> flags = new ConcurrentHashMap<>();
     private @Nullable Engine engine;
     private @Nullable Meta meta;
-private boolean isClosed;
+    private boolean isClosed;
 
     Session(@Nullable Engine hostEngine) {
         engine = hostEngine;
@@ -81,7 +82,9 @@ private boolean isClosed;
         }
         try {
             executions.values().forEach(Execution::cancel);
-            CloseHelper.closeAll(executions.values().stream().<AutoCloseable>map(each -> each::end).toList());
+            CloseHelper.closeAll(executions.values().stream()
+                    .<AutoCloseable>map(each -> each::end)
+                    .toList());
         } finally {
             SharedEngine.release(this);
         }

@@ -1,25 +1,24 @@
 package dev.anabranch.calcite.jdbc;
 
-import dev.anabranch.calcite.AnabranchTypeSystem;
-import org.apache.calcite.config.CalciteConnectionConfig;
-import org.apache.calcite.jdbc.CalciteFactory;
-import org.apache.calcite.jdbc.CalciteJdbc41Factory;
+import dev.anabranch.Engine;
+import java.sql.SQLException;
+import java.util.Properties;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
-import org.apache.calcite.rel.type.RelDataTypeSystem;
-import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.AvaticaStatement;
-import org.apache.calcite.jdbc.CalciteConnection;
-import org.apache.calcite.config.CalciteConnectionConfigImpl;
-import org.apache.calcite.config.CalciteConnectionProperty;
-import org.apache.calcite.jdbc.CalcitePrepare;
-import dev.anabranch.Engine;
 import org.apache.calcite.avatica.Handler;
 import org.apache.calcite.avatica.HandlerImpl;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.CalciteConnectionConfigImpl;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.jdbc.CalciteFactory;
+import org.apache.calcite.jdbc.CalciteJdbc41Factory;
+import org.apache.calcite.jdbc.CalcitePrepare;
+import org.apache.calcite.rel.type.RelDataTypeSystem;
 import org.jspecify.annotations.Nullable;
-import java.util.Properties;
-import java.sql.SQLException;
+
 /** Calcite's driver for one connection, with that connection's session in each of its hooks. */
 public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
     public static final String PREFIX = "jdbc:anabranch:";
@@ -32,13 +31,14 @@ public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
     }
 
     /** @param properties all of them, with those of the URL */
-    public static CalciteConnection connect(String url, Properties properties, @Nullable Engine hostEngine) throws SQLException {
+    public static CalciteConnection connect(String url, Properties properties, @Nullable Engine hostEngine)
+            throws SQLException {
         SessionDriver driver = new SessionDriver(new Session(hostEngine));
         try {
             Properties own = (Properties) properties.clone();
             CalciteConnectionConfig config = new CalciteConnectionConfigImpl(own);
             RelDataTypeSystem hosts = config.typeSystem(RelDataTypeSystem.class, null);
-            JavaTypeFactory types = hosts == null ? new ExactTypeFactory( config.conformance()) : null;
+            JavaTypeFactory types = hosts == null ? new ExactTypeFactory(config.conformance()) : null;
             CalciteFactory calcites = new CalciteJdbc41Factory();
             AvaticaConnection connection = calcites.newConnection(driver, driver.factory, url, own, null, types);
             driver.handler.onConnectionInit(connection);
@@ -76,7 +76,11 @@ public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
         return new HandlerImpl() {
             @Override
             public void onConnectionInit(AvaticaConnection connection) throws SQLException {
-                ((CalciteConnection) connection).getRootSchema().add(LiveViews.NAME, new LiveViews(() -> session.engine().monitor()));
+                ((CalciteConnection) connection)
+                        .getRootSchema()
+                        .add(
+                                LiveViews.NAME,
+                                new LiveViews(() -> session.engine().monitor()));
                 stock.onConnectionInit(connection);
             }
 

@@ -2,8 +2,9 @@ package dev.anabranch.calcite.jdbc;
 
 import dev.anabranch.Engine;
 import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** The engine of the connections that were given none. It runs from their first query until the last is closed. */
 final class SharedEngine {
     private static final Set<Session> users = new HashSet<>();

@@ -1,18 +1,19 @@
 package dev.anabranch.calcite.jdbc;
 
-import org.apache.calcite.runtime.CalciteContextException;
-import org.apache.calcite.runtime.CalciteException;
+import com.google.common.base.Throwables;
 import dev.anabranch.error.ErrorCategory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.anabranch.error.QueryException;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientException;
+import java.util.Objects;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.parser.SqlParseException;
-import com.google.common.base.Throwables;
+import org.jspecify.annotations.Nullable;
+
 /** Gives each failure an SQLSTATE, and the subclass of {@link SQLException} that JDBC has for it. */
 final class SqlErrors {
     private static final String CANCELLED = "57014";

@@ -1,17 +1,18 @@
 package dev.anabranch.calcite.jdbc;
 
+import dev.anabranch.QueryOptions;
 import dev.anabranch.calcite.AnabranchStatement;
-import org.apache.calcite.avatica.AvaticaStatement;
-import java.sql.Connection;
 import dev.anabranch.calcite.hybrid.Execution;
 import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
-import dev.anabranch.QueryOptions;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.jspecify.annotations.Nullable;
+
 /** A statement, which begins an {@link Execution} each time that it is executed. */
 final class StatementProxy extends JdbcProxy {
     private final AvaticaStatement statement;
@@ -26,9 +27,9 @@ final class StatementProxy extends JdbcProxy {
     }
 
     static Statement of(AvaticaStatement statement, Connection connection, Execution execution) {
-        Class<? extends Statement> kind = statement instanceof PreparedStatement ? PreparedStatement.class : Statement.class;
-        return new StatementProxy(statement, connection, execution)
-                .proxy(kind, AnabranchStatement.class);
+        Class<? extends Statement> kind =
+                statement instanceof PreparedStatement ? PreparedStatement.class : Statement.class;
+        return new StatementProxy(statement, connection, execution).proxy(kind, AnabranchStatement.class);
     }
 
     @Override
@@ -42,7 +43,8 @@ final class StatementProxy extends JdbcProxy {
             case "profiles" -> {
                 return execution.profiles();
             }
-            case "setOptions" -> execution.setOptions(Objects.requireNonNull((UnaryOperator<QueryOptions>) arguments[0]));
+            case "setOptions" ->
+                execution.setOptions(Objects.requireNonNull((UnaryOperator<QueryOptions>) arguments[0]));
             case "cancel" -> {
                 // Calcite's own waits for a lock that a prepared update holds while it runs.
                 execution.cancel();

@@ -1,11 +1,12 @@
 package dev.anabranch.calcite.jdbc;
 
-import org.apache.calcite.avatica.util.AbstractCursor;
-import dev.anabranch.calcite.translate.Codec;
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.calcite.hybrid.RunningQuery;
-import java.sql.SQLException;
+import dev.anabranch.calcite.translate.Codec;
 import dev.anabranch.vector.Vector;
+import java.sql.SQLException;
+import org.apache.calcite.avatica.util.AbstractCursor;
+import org.jspecify.annotations.Nullable;
+
 /** Gives Avatica's accessors, which do JDBC's conversions, the values of a query's current row. */
 final class VectorCursor extends AbstractCursor {
     private final RunningQuery rows;

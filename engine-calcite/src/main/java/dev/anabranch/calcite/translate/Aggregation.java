@@ -1,31 +1,32 @@
 package dev.anabranch.calcite.translate;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
-import org.apache.calcite.rex.RexNode;
-import dev.anabranch.function.Aggregate;
-import org.apache.calcite.rel.core.AggregateCall;
-import dev.anabranch.function.Aggregates;
-import java.util.ArrayList;
-import dev.anabranch.expression.ColumnRef;
+import dev.anabranch.Plan;
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.expression.ColumnRef;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
+import dev.anabranch.function.Aggregate;
+import dev.anabranch.function.Aggregates;
+import dev.anabranch.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.Plan;
-import dev.anabranch.error.QueryException;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlUserDefinedAggFunction;
-import dev.anabranch.type.Type;
+import org.jspecify.annotations.Nullable;
+
 /** Translates one grouping: the engine's aggregates, and then what turns them into Calcite's results. */
 final class Aggregation {
     private final org.apache.calcite.rel.core.Aggregate node;
     private final List<? extends RexNode> fields;
-private final Map<Integer, Expression> values = new HashMap<>();
+    private final Map<Integer, Expression> values = new HashMap<>();
     private final Scalars scalars;
     private final Names names;
     private final List<Aggregate> aggregates = new ArrayList<>();
@@ -34,9 +35,10 @@ private final Map<Integer, Expression> values = new HashMap<>();
 
     private @Nullable String groupingId;
 
-    private Aggregation(org.apache.calcite.rel.core.Aggregate node, Plan input, List<? extends RexNode> fields, Scalars scalars) {
-this.node = node;
-this.fields = fields;
+    private Aggregation(
+            org.apache.calcite.rel.core.Aggregate node, Plan input, List<? extends RexNode> fields, Scalars scalars) {
+        this.node = node;
+        this.fields = fields;
         this.scalars = scalars;
         names = new Names(input.schema().names());
         keys = node.getGroupSets().stream()
@@ -46,7 +48,8 @@ this.fields = fields;
     }
 
     /** @param fields what each field of the node's input is, over the columns of the plan */
-    static Plan translate(org.apache.calcite.rel.core.Aggregate node, Plan input, List<? extends RexNode> fields, Scalars scalars) {
+    static Plan translate(
+            org.apache.calcite.rel.core.Aggregate node, Plan input, List<? extends RexNode> fields, Scalars scalars) {
         return new Aggregation(node, input, fields, scalars).translate(input);
     }
 
@@ -57,7 +60,8 @@ this.fields = fields;
             if (value(key) instanceof ColumnRef column && !keyNames.containsValue(column.name())) {
                 keyNames.put(key, column.name());
             } else {
-                String name = names.like(node.getInput().getRowType().getFieldNames().get(key));
+                String name =
+                        names.like(node.getInput().getRowType().getFieldNames().get(key));
                 input = input.withColumn(name, value(key));
                 keyNames.put(key, name);
                 values.put(key, Expressions.col(name));
@@ -72,7 +76,9 @@ this.fields = fields;
             output.add(translate(call, results.get(output.size())));
         }
         List<List<String>> sets = node.getGroupSets().stream()
-                .map(set -> set.asList().stream().map(key -> Objects.requireNonNull(keyNames.get(key))).toList())
+                .map(set -> set.asList().stream()
+                        .map(key -> Objects.requireNonNull(keyNames.get(key)))
+                        .toList())
                 .toList();
         Plan.Grouping grouping = sets.size() == 1 && groupingId == null
                 ? input.groupBy(sets.get(0).toArray(String[]::new))
@@ -116,7 +122,8 @@ this.fields = fields;
             case MAX -> Casts.widen(add(Aggregates.max(value), call, name), from, type);
             case ANY_VALUE -> Casts.widen(add(Aggregates.anyValue(value), call, name), from, type);
             case SUM -> asDeclared(add(Aggregates.sum(value), call, name), sumOf(from), declared);
-            case SUM0 -> asDeclared(Expressions.coalesce(add(Aggregates.sum(value), call, name), 0), sumOf(from), declared);
+            case SUM0 ->
+                asDeclared(Expressions.coalesce(add(Aggregates.sum(value), call, name), 0), sumOf(from), declared);
             case AVG -> average(call, value, from, name);
             case VAR_POP -> spread(Aggregates.varPop(value), call, name);
             case VAR_SAMP -> spread(Aggregates.varSamp(value), call, name);
@@ -167,7 +174,9 @@ this.fields = fields;
     }
 
     static Expression asDeclared(Expression value, Type from, RelDataType declared) {
-        return declared.getSqlTypeName() == SqlTypeName.REAL ? Casts.toFloat(value) : Casts.narrow(value, from, declared);
+        return declared.getSqlTypeName() == SqlTypeName.REAL
+                ? Casts.toFloat(value)
+                : Casts.narrow(value, from, declared);
     }
 
     private Expression average(AggregateCall call, Expression value, Type from, String name) {
@@ -200,7 +209,9 @@ this.fields = fields;
         Expression bits = Expressions.lit(0L);
         for (int i = 0; i < arguments.size(); i++) {
             int key = keys.indexOf(arguments.get(i));
-            Expression bit = key < 0 ? Expressions.lit(1L) : id.dividedBy(1L << (keys.size() - 1 - key)).mod(2L);
+            Expression bit = key < 0
+                    ? Expressions.lit(1L)
+                    : id.dividedBy(1L << (keys.size() - 1 - key)).mod(2L);
             bits = bits.plus(bit.times(1L << (arguments.size() - 1 - i)));
         }
         return bits;

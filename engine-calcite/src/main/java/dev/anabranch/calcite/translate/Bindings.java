@@ -1,27 +1,27 @@
 package dev.anabranch.calcite.translate;
 
-import java.util.Objects;
-import java.util.Optional;
-import java.math.BigDecimal;
-import org.apache.calcite.DataContext;
-import org.apache.calcite.DataContexts;
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
-import java.util.function.Function;
-import java.util.HashMap;
 import dev.anabranch.expression.Literal;
+import dev.anabranch.source.TableSource;
+import dev.anabranch.type.Type;
+import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.error.QueryException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.DataContexts;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import java.util.Set;
 import org.apache.calcite.runtime.SqlFunctions;
-import dev.anabranch.source.TableSource;
-import dev.anabranch.type.Type;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a translation knows of the execution that it is for. Without one it gives a plan that has parameters and serves
  * any execution, unless it {@linkplain #wasExecutionMissed missed} something; with one, parameters become literals.
@@ -76,10 +76,10 @@ public final class Bindings {
     }
 
     boolean hasExecution() {
-return execution != null;
-}
+        return execution != null;
+    }
 
-DataContext execution() {
+    DataContext execution() {
         wasExecutionMissed |= execution == null;
         return execution == null ? DataContexts.EMPTY : execution;
     }

@@ -1,50 +1,46 @@
 package dev.anabranch.calcite.translate;
 
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.validate.SqlConformanceEnum;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.math.BigDecimal;
-import org.apache.calcite.linq4j.tree.BlockBuilder;
-import org.apache.calcite.linq4j.tree.BlockStatement;
-import org.apache.calcite.config.CalciteConnectionConfig;
-import org.apache.calcite.DataContext;
-import org.apache.calcite.DataContexts;
 import dev.anabranch.error.ErrorCategory;
-import org.apache.calcite.linq4j.tree.Expression;
-import org.apache.calcite.linq4j.function.Function1;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.expression.ScalarFunction;
+import dev.anabranch.type.Type;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
-import org.apache.calcite.adapter.java.JavaTypeFactory;
-import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import java.util.List;
 import java.util.Map;
-import java.lang.reflect.Modifier;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.DataContexts;
+import org.apache.calcite.adapter.enumerable.RexToLixTranslator;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.apache.calcite.linq4j.function.Function1;
+import org.apache.calcite.linq4j.tree.BlockBuilder;
+import org.apache.calcite.linq4j.tree.BlockStatement;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
-import dev.anabranch.error.QueryException;
+import org.apache.calcite.linq4j.tree.Shuttle;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
-import org.apache.calcite.adapter.enumerable.RexToLixTranslator;
-import java.math.RoundingMode;
-import dev.anabranch.expression.ScalarFunction;
-import org.apache.calcite.linq4j.tree.Shuttle;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlAbstractTimeFunction;
 import org.apache.calcite.sql.fun.SqlBaseContextVariable;
-import org.apache.calcite.sql.validate.SqlConformance;
 import org.apache.calcite.sql.fun.SqlCurrentDateFunction;
-import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.validate.SqlConformance;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
-import dev.anabranch.type.Type;
-import org.apache.calcite.linq4j.tree.Expressions;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.ClassBodyEvaluator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs built-in functions that the engine lacks inside its lanes, with the code that Calcite generates for them. One
@@ -90,14 +86,18 @@ public final class CalciteFunctions {
         Codec[] codecs = Codec.ofFields(row);
         Codec result = Codec.of(sqlType(call.getType()));
         Type type = SqlTypes.toEngine(call.getType());
-        List<dev.anabranch.expression.Expression> operands = arguments.stream().map(scalars::translate).toList();
-        ScalarFunction function = ScalarFunction.named("calcite:" + call.getOperator().getName(),
+        List<dev.anabranch.expression.Expression> operands =
+                arguments.stream().map(scalars::translate).toList();
+        ScalarFunction function = ScalarFunction.named(
+                        "calcite:" + call.getOperator().getName(),
                         type,
                         SqlTypes.toSchema(row).types().toArray(Type[]::new))
                 .deterministic()
                 .seesNulls()
                 .computedByEach(() -> bodyOf(made.code.start(execution), codecs, result, type));
-        return made.readsExecution && !scalars.bindings().hasExecution() ? function.call(operands.toArray()) : Literals.callOrFold(function, operands);
+        return made.readsExecution && !scalars.bindings().hasExecution()
+                ? function.call(operands.toArray())
+                : Literals.callOrFold(function, operands);
     }
 
     private static ScalarFunction.Body bodyOf(
@@ -120,7 +120,8 @@ public final class CalciteFunctions {
         SqlOperator operator = call.getOperator();
         if (operator instanceof SqlUserDefinedFunction
                 || !operator.isDeterministic()
-                || (operator.isDynamicFunction() && !(operator instanceof SqlAbstractTimeFunction)
+                || (operator.isDynamicFunction()
+                        && !(operator instanceof SqlAbstractTimeFunction)
                         && !(operator instanceof SqlBaseContextVariable)
                         && !(operator instanceof SqlCurrentDateFunction))) {
             throw QueryException.invalidPlan(operator.getName() + " may keep state, so lanes cannot share its work");
@@ -128,7 +129,7 @@ public final class CalciteFunctions {
         List<RexNode> operands = new ArrayList<>();
         for (RexNode operand : call.getOperands()) {
             // Casts of many literals, as in a list, then share their code.
-if (operand instanceof RexLiteral && !(call.isA(SqlKind.CAST) && operands.isEmpty())) {
+            if (operand instanceof RexLiteral && !(call.isA(SqlKind.CAST) && operands.isEmpty())) {
                 operands.add(operand);
             } else if (operand instanceof RexCall inner && !isHeld(inner.getType())) {
                 operands.add(withArguments(inner, arguments));
@@ -164,7 +165,8 @@ if (operand instanceof RexLiteral && !(call.isA(SqlKind.CAST) && operands.isEmpt
                             DataContext.ROOT,
                             (block, index, storage) -> Expressions.convert_(
                                     Expressions.arrayIndex(values, Expressions.constant(index)),
-                                    types.getJavaClass(row.getFieldList().get(index).getType())),
+                                    types.getJavaClass(
+                                            row.getFieldList().get(index).getType())),
                             null)
                     .get(0);
             each.add(Expressions.return_(null, Expressions.box(value)));

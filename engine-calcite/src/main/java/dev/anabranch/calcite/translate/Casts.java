@@ -1,22 +1,23 @@
 package dev.anabranch.calcite.translate;
 
-import java.math.BigDecimal;
-import org.apache.calcite.runtime.SqlFunctions;
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
 import dev.anabranch.expression.Literal;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.error.QueryException;
+import dev.anabranch.expression.ScalarFunction;
+import dev.anabranch.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import java.math.RoundingMode;
-import dev.anabranch.expression.ScalarFunction;
+import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import dev.anabranch.type.Type;
+import org.jspecify.annotations.Nullable;
+
 /** Translates casts, which in Calcite cut numbers toward zero, and cut or pad text to its length. */
 final class Casts {
     private Casts() {}
@@ -47,7 +48,8 @@ final class Casts {
             return scalars.translateAs(operand, to);
         }
         boolean isSame = from.getSqlTypeName() == to.getSqlTypeName() && from.getPrecision() == to.getPrecision();
-        boolean isSameUnit = SqlTypeUtil.isInterval(from) && SqlTypeUtil.isInterval(to) && from.getFamily() == to.getFamily();
+        boolean isSameUnit =
+                SqlTypeUtil.isInterval(from) && SqlTypeUtil.isInterval(to) && from.getFamily() == to.getFamily();
         return isSame || isSameUnit ? scalars.translate(operand) : null;
     }
 
@@ -88,7 +90,9 @@ final class Casts {
             BigDecimal exact = from.isExact() ? SqlFunctions.toBigDecimal(number) : null;
             if (to.isDouble()) {
                 return Expressions.lit(number.doubleValue());
-            } else if (exact != null && from.scale() <= to.scale() && exact.precision() - exact.scale() < to.precision() - to.scale()) {
+            } else if (exact != null
+                    && from.scale() <= to.scale()
+                    && exact.precision() - exact.scale() < to.precision() - to.scale()) {
                 return new Literal(to, to.isInteger() ? (Object) exact.longValueExact() : exact);
             }
         }
@@ -135,7 +139,8 @@ final class Casts {
         return ScalarFunction.named("REAL", Type.DOUBLE, Type.DOUBLE)
                 .deterministic()
                 .neverFails()
-                .computedBy((in, row, out) -> out.setDouble(0, (float) in.column(0).getDouble(row)))
+                .computedBy(
+                        (in, row, out) -> out.setDouble(0, (float) in.column(0).getDouble(row)))
                 .call(number);
     }
 

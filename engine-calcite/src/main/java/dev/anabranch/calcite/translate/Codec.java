@@ -1,23 +1,24 @@
 package dev.anabranch.calcite.translate;
 
-import java.nio.charset.StandardCharsets;
+import dev.anabranch.error.QueryException;
+import dev.anabranch.type.JavaValues;
+import dev.anabranch.type.Type;
+import dev.anabranch.vector.RowWriter;
+import dev.anabranch.vector.Vector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import org.apache.calcite.avatica.util.ByteString;
-import dev.anabranch.type.JavaValues;
+import java.nio.charset.StandardCharsets;
+import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.anabranch.error.QueryException;
+import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
-import dev.anabranch.vector.RowWriter;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import java.sql.Timestamp;
-import dev.anabranch.type.Type;
-import dev.anabranch.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
 /** How the values of one type pass between vectors and the Java objects that Calcite computes with. */
 public enum Codec {
     NULL,

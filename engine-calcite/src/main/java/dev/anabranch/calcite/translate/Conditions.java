@@ -1,17 +1,15 @@
 package dev.anabranch.calcite.translate;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.anabranch.type.Type;
-import java.util.ArrayList;
-import java.util.function.BinaryOperator;
-import dev.anabranch.expression.Call;
+import com.google.common.collect.Range;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
+import dev.anabranch.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import java.util.Objects;
-import dev.anabranch.expression.Operation;
+import java.util.function.BinaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
@@ -19,12 +17,12 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUnknownAs;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.util.Sarg;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import com.google.common.collect.Range;
+import org.apache.calcite.util.Sarg;
+import org.jspecify.annotations.Nullable;
 
 /** Translates logic, comparisons and searches. */
 final class Conditions {
@@ -33,13 +31,15 @@ final class Conditions {
     static @Nullable Expression translate(RexCall call, Scalars scalars) {
         return switch (call.getKind()) {
             case AND -> join(withLists(call, SqlKind.NOT_EQUALS, scalars), Expression::and);
-case OR -> join(withLists(call, SqlKind.EQUALS, scalars), Expression::or);
+            case OR -> join(withLists(call, SqlKind.EQUALS, scalars), Expression::or);
             case NOT -> scalars.operand(call, 0).not();
             case IS_NULL -> scalars.operand(call, 0).isNull();
             case IS_NOT_NULL -> scalars.operand(call, 0).isNotNull();
             case IS_TRUE -> Expressions.coalesce(scalars.operand(call, 0), false);
-            case IS_NOT_TRUE -> Expressions.coalesce(scalars.operand(call, 0), false).not();
-            case IS_FALSE -> Expressions.coalesce(scalars.operand(call, 0), true).not();
+            case IS_NOT_TRUE ->
+                Expressions.coalesce(scalars.operand(call, 0), false).not();
+            case IS_FALSE ->
+                Expressions.coalesce(scalars.operand(call, 0), true).not();
             case IS_NOT_FALSE -> Expressions.coalesce(scalars.operand(call, 0), true);
             case EQUALS -> compare(call, scalars, Expression::eq);
             case NOT_EQUALS -> compare(call, scalars, Expression::ne);
@@ -73,8 +73,12 @@ case OR -> join(withLists(call, SqlKind.EQUALS, scalars), Expression::or);
             if (tests.size() == 1) {
                 operands.add(scalars.translate(tests.get(0)));
             } else {
-                Expression found = compared(((RexCall) tests.get(0)).getOperands().get(0), scalars)
-                        .in(tests.stream().map(test -> compared(((RexCall) test).getOperands().get(1), scalars)).toList());
+                Expression found = compared(
+                                ((RexCall) tests.get(0)).getOperands().get(0), scalars)
+                        .in(tests.stream()
+                                .map(test ->
+                                        compared(((RexCall) test).getOperands().get(1), scalars))
+                                .toList());
                 operands.add(comparison == SqlKind.EQUALS ? found : found.not());
             }
         }
@@ -90,7 +94,9 @@ case OR -> join(withLists(call, SqlKind.EQUALS, scalars), Expression::or);
         int half = operands.size() / 2;
         return half == 0
                 ? operands.get(0)
-                : operation.apply(join(operands.subList(0, half), operation), join(operands.subList(half, operands.size()), operation));
+                : operation.apply(
+                        join(operands.subList(0, half), operation),
+                        join(operands.subList(half, operands.size()), operation));
     }
 
     private static @Nullable Expression compare(RexCall call, Scalars scalars, BinaryOperator<Expression> comparison) {
@@ -126,7 +132,10 @@ case OR -> join(withLists(call, SqlKind.EQUALS, scalars), Expression::or);
             RexNode inner = cast.getOperands().get(0);
             if (SqlTypes.isExact(inner.getType())
                     && SqlTypes.isExact(cast.getType())
-                    && (Casts.holdsAll(cast.getType(), inner.getType()) || (cast.getType().getPrecision() == Type.MAX_PRECISION && cast.getType().getScale() >= inner.getType().getScale()))) {
+                    && (Casts.holdsAll(cast.getType(), inner.getType())
+                            || (cast.getType().getPrecision() == Type.MAX_PRECISION
+                                    && cast.getType().getScale()
+                                            >= inner.getType().getScale()))) {
                 return compared(inner, scalars);
             }
         }

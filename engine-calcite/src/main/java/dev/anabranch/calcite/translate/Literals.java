@@ -1,26 +1,27 @@
 package dev.anabranch.calcite.translate;
 
+import dev.anabranch.error.QueryException;
+import dev.anabranch.expression.Expression;
+import dev.anabranch.expression.Expressions;
+import dev.anabranch.expression.Literal;
+import dev.anabranch.expression.ScalarFunction;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
-import dev.anabranch.type.Column;
-import dev.anabranch.expression.Expression;
-import java.util.List;
 import dev.anabranch.vector.RowWriter;
-import dev.anabranch.expression.ScalarFunction;
-import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Vector;
 import dev.anabranch.vector.VectorBuffer;
 import java.math.BigDecimal;
-import dev.anabranch.expression.Expressions;
-import dev.anabranch.expression.Literal;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import java.util.Objects;
-import dev.anabranch.error.QueryException;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
-import dev.anabranch.type.Type;
+import org.jspecify.annotations.Nullable;
+
 /** Translates constants. */
 final class Literals {
     private Literals() {}
@@ -85,8 +86,7 @@ final class Literals {
 
     /** The value of a literal that is an {@code int}, or else null. */
     static @Nullable Integer intValue(RexNode node) {
-        return node instanceof RexLiteral literal
-                        && literal.getType().getSqlTypeName() == SqlTypeName.INTEGER
+        return node instanceof RexLiteral literal && literal.getType().getSqlTypeName() == SqlTypeName.INTEGER
                 ? literal.getValueAs(Integer.class)
                 : null;
     }

@@ -1,16 +1,17 @@
 package dev.anabranch.calcite.translate;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Collection;
+import dev.anabranch.Plan;
 import dev.anabranch.expression.ColumnRef;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
+import dev.anabranch.expression.NamedExpression;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import dev.anabranch.expression.NamedExpression;
-import dev.anabranch.Plan;
+import java.util.Map;
 import java.util.Set;
+
 /** Hands out column names that differ from each other. Calcite counts fields, and lets their names repeat. */
 final class Names {
     private final Set<String> taken;

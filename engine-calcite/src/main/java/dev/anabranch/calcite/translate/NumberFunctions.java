@@ -1,25 +1,25 @@
 package dev.anabranch.calcite.translate;
 
-import java.math.BigDecimal;
-import dev.anabranch.expression.Call;
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
-import dev.anabranch.type.JavaValues;
-import java.util.List;
 import dev.anabranch.expression.Literal;
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.expression.Operation;
-import dev.anabranch.error.QueryException;
+import dev.anabranch.expression.ScalarFunction;
+import dev.anabranch.type.JavaValues;
+import dev.anabranch.type.Type;
+import dev.anabranch.vector.Vector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import java.math.RoundingMode;
-import dev.anabranch.expression.ScalarFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import dev.anabranch.type.Type;
-import java.util.function.UnaryOperator;
-import dev.anabranch.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
 /** Translates arithmetic and the functions of numbers. */
 final class NumberFunctions {
     private NumberFunctions() {}
@@ -39,7 +39,12 @@ final class NumberFunctions {
             case DIVIDE, CHECKED_DIVIDE ->
                 call.getOperator().equals(SqlStdOperatorTable.DIVIDE_INTEGER) && !SqlTypes.isInteger(result)
                         ? null
-                        : divide(scalars.operand(call, 0), typeOf(call, 0), scalars.operand(call, 1), typeOf(call, 1), result);
+                        : divide(
+                                scalars.operand(call, 0),
+                                typeOf(call, 0),
+                                scalars.operand(call, 1),
+                                typeOf(call, 1),
+                                result);
             case MOD -> SqlTypes.isDouble(result) ? null : arithmetic(Operation.REMAINDER, call, scalars);
             case PLUS_PREFIX -> scalars.translateAs(operands.get(0), result);
             case MINUS_PREFIX, CHECKED_MINUS_PREFIX -> ofOne(call, scalars, Expression::negate);
@@ -56,7 +61,11 @@ final class NumberFunctions {
                 : Literals.intValue(call.getOperands().get(1));
         return switch (call.getOperator().getName()) {
             case "ABS" -> ofOne(call, scalars, Expressions::abs);
-            case "SIGN" -> isExact ? Casts.widen(Expressions.sign(scalars.operand(call, 0)), Type.INT, SqlTypes.toEngine(call.getType())) : null;
+            case "SIGN" ->
+                isExact
+                        ? Casts.widen(
+                                Expressions.sign(scalars.operand(call, 0)), Type.INT, SqlTypes.toEngine(call.getType()))
+                        : null;
             // Calcite rounds a double by its decimal digits, and the engine by its binary value.
             case "ROUND" -> isExact && digits != null ? ofOne(call, scalars, x -> Expressions.round(x, digits)) : null;
             case "TRUNCATE" ->
@@ -136,7 +145,8 @@ final class NumberFunctions {
                             .deterministic()
                             .neverFails()
                             .computedBy((in, row, out) -> out.setDouble(
-                                    0, in.column(0).getDouble(row) / in.column(1).getDouble(row)))
+                                    0,
+                                    in.column(0).getDouble(row) / in.column(1).getDouble(row)))
                             .call(dividend, divisor);
         } else if (a.isInteger() && b.isInteger() && type.isInteger()) {
             return Casts.narrow(dividend.dividedBy(divisor), a.commonWith(b).orElseThrow(), result);

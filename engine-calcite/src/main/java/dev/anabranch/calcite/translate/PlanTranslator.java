@@ -1,39 +1,40 @@
 package dev.anabranch.calcite.translate;
 
-import org.apache.calcite.DataContext;
-import java.util.Optional;
+import dev.anabranch.JoinKeys;
+import dev.anabranch.Plan;
 import dev.anabranch.calcite.planning.PlannedJoin;
-import java.util.ArrayList;
-import dev.anabranch.type.Column;
-import org.apache.calcite.adapter.enumerable.EnumerableTableScan;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
-import org.apache.calcite.rel.core.Filter;
+import dev.anabranch.source.TableSource;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.SortKey;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
-import dev.anabranch.JoinKeys;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.apache.calcite.rel.logical.LogicalTableScan;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.Plan;
-import org.apache.calcite.rel.core.Project;
-import dev.anabranch.error.QueryException;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeField;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.adapter.enumerable.EnumerableTableScan;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
-import dev.anabranch.type.Schema;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
-import dev.anabranch.type.SortKey;
-import org.apache.calcite.sql.SqlKind;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.core.TableScan;
-import dev.anabranch.source.TableSource;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Translates a tree that the optimizer has planned. The columns of each node's plan are its fields, in their order and
  * with exactly their types. A node that is met twice gives one plan, which the engine computes once.
@@ -50,14 +51,16 @@ public final class PlanTranslator {
     public static Optional<Expression> condition(
             RexNode condition, List<String> columns, CalciteFunctions functions, @Nullable DataContext execution) {
         try {
-            return Optional.of(new Scalars(columns, new Bindings(functions, execution, any -> null)).translate(condition));
+            return Optional.of(
+                    new Scalars(columns, new Bindings(functions, execution, any -> null)).translate(condition));
         } catch (QueryException e) {
             return Optional.empty();
         }
     }
 
     public static boolean isComputable(Filter filter, CalciteFunctions functions) {
-        return condition(filter.getCondition(), filter.getRowType().getFieldNames(), functions, null).isPresent();
+        return condition(filter.getCondition(), filter.getRowType().getFieldNames(), functions, null)
+                .isPresent();
     }
 
     public Plan translate(RelNode node) {
@@ -108,7 +111,8 @@ public final class PlanTranslator {
     private static Plan scan(TableScan scan) {
         TableSource source = sourceOf(scan);
         if (source == null) {
-            throw QueryException.invalidPlan("only Calcite can read " + scan.getTable().getQualifiedName());
+            throw QueryException.invalidPlan(
+                    "only Calcite can read " + scan.getTable().getQualifiedName());
         }
         return asDeclared(Plan.scan(source), scan.getRowType());
     }
@@ -118,7 +122,9 @@ public final class PlanTranslator {
         List<Expression> values = new ArrayList<>();
         for (Column column : plan.schema().columns()) {
             values.add(Casts.widen(
-                    Expressions.col(column.name()), column.type(), declared.column(values.size()).type()));
+                    Expressions.col(column.name()),
+                    column.type(),
+                    declared.column(values.size()).type()));
         }
         return Names.select(plan, values, plan.schema().names());
     }
@@ -129,7 +135,8 @@ public final class PlanTranslator {
                 schema,
                 values.getTuples().stream()
                         .map(tuple -> tuple.stream()
-                                .<@Nullable Object>map(literal -> Literals.translate(literal).value())
+                                .<@Nullable Object>map(
+                                        literal -> Literals.translate(literal).value())
                                 .toList())
                         .toList());
     }
@@ -158,7 +165,8 @@ public final class PlanTranslator {
             return Aggregation.translate(aggregate, rows, project.getProjects(), over(rows));
         }
         Plan rows = translate(input);
-        return Aggregation.translate(aggregate, rows, input.getCluster().getRexBuilder().identityProjects(input.getRowType()), over(rows));
+        return Aggregation.translate(
+                aggregate, rows, input.getCluster().getRexBuilder().identityProjects(input.getRowType()), over(rows));
     }
 
     private Plan sort(Sort sort) {
@@ -173,7 +181,8 @@ public final class PlanTranslator {
         return sort.fetch == null ? rows : rows.limit(bindings.count(sort.fetch));
     }
 
-    static SortKey sortKey(String column, RelFieldCollation.Direction direction, RelFieldCollation.NullDirection nulls) {
+    static SortKey sortKey(
+            String column, RelFieldCollation.Direction direction, RelFieldCollation.NullDirection nulls) {
         boolean nullsFirst = nulls == RelFieldCollation.NullDirection.UNSPECIFIED
                 ? direction.isDescending()
                 : nulls == RelFieldCollation.NullDirection.FIRST;
@@ -187,7 +196,8 @@ public final class PlanTranslator {
             Plan rows = translate(input);
             Scalars scalars = over(rows);
             List<Expression> columns = fields.stream()
-                    .map(field -> scalars.translateAs(RexInputRef.of(field.getIndex(), input.getRowType()), field.getType()))
+                    .map(field ->
+                            scalars.translateAs(RexInputRef.of(field.getIndex(), input.getRowType()), field.getType()))
                     .toList();
             inputs.add(Names.select(rows, columns, rows.schema().names()));
         }
@@ -210,10 +220,12 @@ public final class PlanTranslator {
         Plan left = translate(join.getLeft());
         Names names = new Names(left.schema().names());
         Plan unnamed = translate(join.getRight());
-        Plan right = Names.rename(unnamed, unnamed.schema().names().stream().map(names::like).toList());
+        Plan right = Names.rename(
+                unnamed, unnamed.schema().names().stream().map(names::like).toList());
         JoinKeys on = keysOf(join, left.schema().names(), right.schema().names());
         return switch (join.kind()) {
-            case INNER -> join.keys().isEmpty() && join.residual().isAlwaysTrue() ? left.crossJoin(right) : left.join(right, on);
+            case INNER ->
+                join.keys().isEmpty() && join.residual().isAlwaysTrue() ? left.crossJoin(right) : left.join(right, on);
             case LEFT -> left.leftJoin(right, on);
             case RIGHT -> left.rightJoin(right, on);
             case FULL -> left.fullJoin(right, on);
@@ -224,15 +236,20 @@ public final class PlanTranslator {
             case NOT_IN -> left.notIn(right, on);
             case MARK -> left.markJoin(right, on, names.like("in"));
             case EXISTS -> left.existsJoin(right, on, names.like("exists"));
-            case SCALAR -> join.keys().isEmpty() && join.residual().isAlwaysTrue() ? left.withScalar(right) : left.scalarJoin(right, on);
+            case SCALAR ->
+                join.keys().isEmpty() && join.residual().isAlwaysTrue()
+                        ? left.withScalar(right)
+                        : left.scalarJoin(right, on);
         };
     }
 
     private JoinKeys keysOf(PlannedJoin join, List<String> left, List<String> right) {
         JoinKeys on = null;
         for (PlannedJoin.Key key : join.keys()) {
-            RelDataType a = join.getLeft().getRowType().getFieldList().get(key.left()).getType();
-            RelDataType b = join.getRight().getRowType().getFieldList().get(key.right()).getType();
+            RelDataType a =
+                    join.getLeft().getRowType().getFieldList().get(key.left()).getType();
+            RelDataType b =
+                    join.getRight().getRowType().getFieldList().get(key.right()).getType();
             if (!Conditions.areComparable(a, b)) {
                 throw QueryException.invalidPlan("the engine cannot join " + a + " to " + b);
             }

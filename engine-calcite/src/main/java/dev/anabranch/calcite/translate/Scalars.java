@@ -1,11 +1,13 @@
 package dev.anabranch.calcite.translate;
 
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
+import dev.anabranch.expression.ScalarFunction;
+import dev.anabranch.type.Type;
+import java.math.RoundingMode;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.anabranch.error.QueryException;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -15,11 +17,10 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
-import java.math.RoundingMode;
-import dev.anabranch.expression.ScalarFunction;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
-import dev.anabranch.type.Type;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Translates the expressions over one row. Each result has exactly the type that {@link SqlTypes} gives for Calcite's.
  * A family of functions answers null for a call that the engine would not compute as Calcite does, and {@link
@@ -28,12 +29,10 @@ import dev.anabranch.type.Type;
 final class Scalars {
     private final List<String> columns;
     private final Bindings bindings;
-    
 
     Scalars(List<String> columns, Bindings bindings) {
         this.columns = columns;
         this.bindings = bindings;
-        
     }
 
     Bindings bindings() {
@@ -51,7 +50,7 @@ final class Scalars {
     Expression translate(RexNode node) {
         if (node instanceof RexInputRef field) {
             Codec.of(field.getType());
- return Expressions.col(columns.get(field.getIndex()));
+            return Expressions.col(columns.get(field.getIndex()));
         } else if (node instanceof RexLiteral literal) {
             return Literals.translate(literal);
         } else if (node instanceof RexDynamicParam parameter) {
@@ -85,7 +84,8 @@ final class Scalars {
                 List<Expression> all = call.getOperands().stream()
                         .map(operand -> translateAs(operand, call.getType()))
                         .toList();
-                yield Expressions.coalesce(all.get(0), all.subList(1, all.size()).toArray());
+                yield Expressions.coalesce(
+                        all.get(0), all.subList(1, all.size()).toArray());
             }
             default -> {
                 Expression result = Conditions.translate(call, this);
@@ -108,11 +108,18 @@ final class Scalars {
 
     /** The value, but an error that names the culprit for a row where the condition is true. */
     static Expression unless(
-            Expression isWrong, Expression culprit, ErrorCategory category, String problem, Expression value, Type type) {
+            Expression isWrong,
+            Expression culprit,
+            ErrorCategory category,
+            String problem,
+            Expression value,
+            Type type) {
         ScalarFunction refusal = ScalarFunction.named("refuse", type, Type.VARCHAR)
                 .computedBy((in, row, out) -> {
-                    throw new QueryException(category, problem + ": " + in.column(0).get(row));
+                    throw new QueryException(
+                            category, problem + ": " + in.column(0).get(row));
                 });
-        return Expressions.when(isWrong, refusal.call(culprit.cast(Type.VARCHAR))).otherwise(value);
+        return Expressions.when(isWrong, refusal.call(culprit.cast(Type.VARCHAR)))
+                .otherwise(value);
     }
 }

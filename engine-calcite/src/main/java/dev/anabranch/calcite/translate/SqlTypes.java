@@ -1,16 +1,17 @@
 package dev.anabranch.calcite.translate;
 
-import dev.anabranch.type.Column;
-import java.util.List;
 import dev.anabranch.error.QueryException;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
+import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
-import dev.anabranch.type.Schema;
 import org.apache.calcite.sql.SqlCollation;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import dev.anabranch.type.Type;
+
 /** Which of the engine's types holds each of Calcite's, and the reverse. */
 public final class SqlTypes {
     /** Calcite holds times as milliseconds. */

@@ -1,28 +1,26 @@
 package dev.anabranch.calcite.translate;
 
-import dev.anabranch.expression.Call;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
-import java.util.function.IntFunction;
-import java.util.List;
 import dev.anabranch.expression.Literal;
+import dev.anabranch.expression.ScalarFunction;
+import dev.anabranch.type.Type;
+import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.anabranch.expression.Operation;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import dev.anabranch.expression.ScalarFunction;
-import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import java.nio.charset.StandardCharsets;
-import dev.anabranch.type.Type;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** Translates the functions of text. */
 final class TextFunctions {
     private static final ScalarFunction UPPER = changeCase("upper", text -> text.toUpperCase(Locale.ROOT));
@@ -35,7 +33,8 @@ final class TextFunctions {
         return ScalarFunction.named(name, Type.VARCHAR, Type.VARCHAR)
                 .deterministic()
                 .neverFails()
-                .computedBy((in, row, out) -> Codec.writeText(out, 0, change.apply(String.valueOf(in.column(0).get(row)))));
+                .computedBy((in, row, out) -> Codec.writeText(
+                        out, 0, change.apply(String.valueOf(in.column(0).get(row)))));
     }
 
     static @Nullable Expression translate(RexCall call, Scalars scalars) {
@@ -58,7 +57,9 @@ final class TextFunctions {
         } else if (operator.equals(SqlStdOperatorTable.CONCAT)) {
             return at.apply(0).append(at.apply(1));
         } else if (operator.equals(SqlLibraryOperators.CONCAT_FUNCTION_WITH_NULL)) {
-            return Expressions.concat(at.apply(0), operands.stream().skip(1).map(scalars::translate).toArray());
+            return Expressions.concat(
+                    at.apply(0),
+                    operands.stream().skip(1).map(scalars::translate).toArray());
         } else if (operator.equals(SqlStdOperatorTable.REPLACE)) {
             return scalars.bindings().functions().replacesInAnyCase()
                     ? null
@@ -67,9 +68,12 @@ final class TextFunctions {
         return switch (operator.getName()) {
             case "UPPER" -> UPPER.call(at.apply(0));
             case "LOWER" -> LOWER.call(at.apply(0));
-            case "CHAR_LENGTH", "CHARACTER_LENGTH" -> Expressions.length(at.apply(0)).cast(Type.INT);
+            case "CHAR_LENGTH", "CHARACTER_LENGTH" ->
+                Expressions.length(at.apply(0)).cast(Type.INT);
             case "POSITION" ->
-                operands.size() == 2 ? Expressions.position(at.apply(0), at.apply(1)).cast(Type.INT) : null;
+                operands.size() == 2
+                        ? Expressions.position(at.apply(0), at.apply(1)).cast(Type.INT)
+                        : null;
             case "LEFT" -> Expressions.left(at.apply(0), notNegative(at.apply(1)));
             case "RIGHT" -> Expressions.right(at.apply(0), notNegative(at.apply(1)));
             case "STARTS_WITH", "STARTSWITH" -> Expressions.startsWith(at.apply(0), at.apply(1));
@@ -101,14 +105,19 @@ final class TextFunctions {
         Expression start = scalars.operand(call, 1);
         Integer knownStart = Literals.intValue(call.getOperands().get(1));
         boolean startsInside = knownStart != null && knownStart >= 1;
-        Expression first = startsInside ? start : Expressions.when(start.lt(1), 1).otherwise(start);
+        Expression first =
+                startsInside ? start : Expressions.when(start.lt(1), 1).otherwise(start);
         if (call.getOperands().size() == 2) {
             return Expressions.substring(text, first);
         }
         Expression length = scalars.operand(call, 2);
         Integer knownLength = Literals.intValue(call.getOperands().get(2));
         Expression part = Expressions.substring(
-                text, first, startsInside ? length : notNegative(length.cast(Type.BIGINT).minus(first).plus(start)));
+                text,
+                first,
+                startsInside
+                        ? length
+                        : notNegative(length.cast(Type.BIGINT).minus(first).plus(start)));
         return knownLength != null && knownLength >= 0
                 ? part
                 : Scalars.unless(

@@ -1,20 +1,21 @@
 package dev.anabranch.calcite.translate;
 
 import dev.anabranch.expression.DateField;
-import org.apache.calcite.avatica.util.DateTimeUtils;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
 import dev.anabranch.expression.Literal;
 import java.time.LocalDate;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import org.apache.calcite.avatica.util.DateTimeUtils;
+import org.apache.calcite.avatica.util.TimeUnitRange;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.avatica.util.TimeUnitRange;
+import org.jspecify.annotations.Nullable;
+
 /** Translates the functions of dates and timestamps. An interval is a number of months or of milliseconds. */
 final class TimeFunctions {
     private static final Map<TimeUnitRange, DateField> UNITS = Map.of(
@@ -79,7 +80,8 @@ final class TimeFunctions {
                 && interval.value() instanceof Number number) {
             // A source can only skip rows by a comparison with a literal.
             long steps = isBack ? -number.longValue() : number.longValue();
-            return Expressions.lit(isMonths ? date.plusMonths(steps) : date.plusDays(steps / DateTimeUtils.MILLIS_PER_DAY));
+            return Expressions.lit(
+                    isMonths ? date.plusMonths(steps) : date.plusDays(steps / DateTimeUtils.MILLIS_PER_DAY));
         }
         amount = isBack ? amount.negate() : amount;
         if (isMonths) {

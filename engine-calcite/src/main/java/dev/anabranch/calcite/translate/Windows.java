@@ -1,21 +1,28 @@
 package dev.anabranch.calcite.translate;
 
-import dev.anabranch.function.Aggregate;
-import dev.anabranch.function.Aggregates;
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import dev.anabranch.Plan;
+import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.ColumnRef;
-import org.apache.calcite.avatica.util.DateTimeUtils;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Expressions;
+import dev.anabranch.function.Aggregate;
+import dev.anabranch.function.Aggregates;
+import dev.anabranch.function.Window;
+import dev.anabranch.function.WindowFrame;
+import dev.anabranch.function.WindowFunction;
+import dev.anabranch.function.WindowFunctions;
+import dev.anabranch.type.SortKey;
+import dev.anabranch.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import dev.anabranch.Plan;
-import dev.anabranch.error.QueryException;
+import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
@@ -25,16 +32,10 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowExclusion;
-import java.math.RoundingMode;
-import dev.anabranch.type.SortKey;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlUserDefinedAggFunction;
-import dev.anabranch.type.Type;
-import dev.anabranch.function.Window;
-import dev.anabranch.function.WindowFrame;
-import dev.anabranch.function.WindowFunction;
-import dev.anabranch.function.WindowFunctions;
+
 /** Takes the window functions out of a projection's expressions, and computes them as further columns of its input. */
 final class Windows extends RexShuttle {
     private static final BigDecimal MICROS_PER_MILLI = BigDecimal.valueOf(1000);
@@ -132,7 +133,8 @@ final class Windows extends RexShuttle {
     private WindowFunction neighbour(RexOver over) {
         List<RexNode> operands = over.getOperands();
         Expression value = scalars.translateAs(operands.get(0), over.getType());
-        long rows = operands.size() > 1 ? scalars.bindings().number(operands.get(1)).longValue() : 1;
+        long rows =
+                operands.size() > 1 ? scalars.bindings().number(operands.get(1)).longValue() : 1;
         Expression otherwise = operands.size() > 2
                 ? scalars.translateAs(operands.get(2), over.getType())
                 : Expressions.nullOf(SqlTypes.toEngine(over.getType()));
@@ -152,7 +154,8 @@ final class Windows extends RexShuttle {
             String column = key(key.left);
             order.putIfAbsent(column, PlanTranslator.sortKey(column, key.getDirection(), key.getNullDirection()));
         }
-        List<String> partition = window.partitionKeys.stream().map(this::key).distinct().toList();
+        List<String> partition =
+                window.partitionKeys.stream().map(this::key).distinct().toList();
         String name = names.like(over.getOperator().getName().toLowerCase(Locale.ROOT));
         functions
                 .computeIfAbsent(new Window(partition, List.copyOf(order.values())), any -> new ArrayList<>())
@@ -162,7 +165,9 @@ final class Windows extends RexShuttle {
 
     private String key(RexNode node) {
         Expression value = scalars.translate(node);
-        return value instanceof ColumnRef column ? column.name() : keys.computeIfAbsent(value, any -> names.like("key"));
+        return value instanceof ColumnRef column
+                ? column.name()
+                : keys.computeIfAbsent(value, any -> names.like("key"));
     }
 
     private WindowFrame frame(RexWindow window) {
