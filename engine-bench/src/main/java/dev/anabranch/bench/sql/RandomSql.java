@@ -24,6 +24,7 @@ final class RandomSql {
     private static final int MOST_ROWS = 14;
     private static final int VALUES = 5;
     private static final int DEEPEST = 3;
+    private static final int MOST_TABLES_READ = 10;
 
     /** {@code k} is unique, {@code c} is never NULL, and {@code s} is text. */
     private static final Schema SCHEMA = Schema.of(
@@ -161,8 +162,12 @@ final class RandomSql {
     }
 
     private String table(List<String> own, List<String> outer, int depth) {
-        return (depth > 0 && dice.oneIn(6) ? "(" + derived(outer, depth - 1) + ")" : dice.pick(tableNames)) + " "
+        return (mayNest(depth) && dice.oneIn(6) ? "(" + derived(outer, depth - 1) + ")" : dice.pick(tableNames)) + " "
                 + alias(own);
+    }
+
+    private boolean mayNest(int depth) {
+        return depth > 0 && aliases < MOST_TABLES_READ;
     }
 
     private String alias(List<String> own) {
@@ -225,7 +230,7 @@ final class RandomSql {
             case 2 -> "coalesce(" + column(scope.all()) + ", " + dice.below(VALUES) + ")";
             case 3 ->
                 "CASE WHEN " + condition(scope) + " THEN " + column(scope.all()) + " ELSE " + number(scope) + " END";
-            case 4, 5 -> scope.depth > 0 ? scalar(scope) : column(scope.all());
+            case 4, 5 -> mayNest(scope.depth) ? scalar(scope) : column(scope.all());
             default -> column(scope.own);
         };
     }
@@ -284,7 +289,7 @@ final class RandomSql {
     }
 
     private String subqueryCondition(Scope scope) {
-        if (scope.depth <= 0) {
+        if (!mayNest(scope.depth)) {
             return condition(scope);
         }
         String not = dice.oneIn(2) ? "NOT " : "";

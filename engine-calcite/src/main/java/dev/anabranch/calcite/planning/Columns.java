@@ -24,6 +24,9 @@ final class Columns {
         }
     }
 
+    /** Each level of correlated views may copy all that is below it. */
+    private static final int MOST_COLUMNS = 50_000;
+
     private final RexBuilder rex;
     private final List<String> names = new ArrayList<>();
     private final List<RelDataType> types = new ArrayList<>();
@@ -37,6 +40,9 @@ final class Columns {
     }
 
     int add(String name, RelDataType type) {
+        if (names.size() == MOST_COLUMNS) {
+            throw new Optimizer.Unsupported("a query that needs more than " + MOST_COLUMNS + " columns to plan");
+        }
         names.add(name);
         types.add(rex.getTypeFactory().createTypeWithNullability(type, true));
         return names.size() - 1;

@@ -29,6 +29,10 @@ final class Decorrelator {
 
     Node join(Node outer, Op.Join join, Node query) {
         Lifting.Lifted lifted = lifting(outer, query).lift(query);
+        if (join.kind() == Kind.INNER) {
+            // In a filter, a condition that may fail keeps its place behind the others.
+            return outer.join(join, lifted.node()).filter(lifted.conditions());
+        }
         boolean needsOneRow = !join.kind().givesRight() && lifted.conditions().isEmpty();
         return outer.join(
                 join.with(join.kind(), lifted.conditions()),

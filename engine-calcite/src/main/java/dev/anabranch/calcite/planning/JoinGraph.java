@@ -38,12 +38,19 @@ final class JoinGraph {
         } else if (op instanceof Op.Filter filter) {
             return isOpen(node.input()) && filter.conditions().stream().allMatch(Rexes::isMovable);
         }
-        // Stacked computations stay, since to inline them could multiply their size.
         return op instanceof Op.Compute compute
-                && !(node.input().op() instanceof Op.Compute)
+                && !readsComputed(compute.reads(), node.input())
                 && isOpen(node.input())
                 && !compute.hasWindow()
-                && compute.values().stream().allMatch(value -> Rexes.isMovable(value));
+                && compute.values().stream().allMatch(Rexes::isMovable);
+    }
+
+    /** Values that are computed from computed ones stay where they are: to inline them could multiply their size. */
+    private static boolean readsComputed(ImmutableBitSet read, Node node) {
+        return (node.op() instanceof Op.Compute compute
+                        && compute.results().stream().anyMatch(read::get))
+                || node.inputs().stream()
+                        .anyMatch(input -> input.columnSet().intersects(read) && readsComputed(read, input));
     }
 
     private void add(Node node) {

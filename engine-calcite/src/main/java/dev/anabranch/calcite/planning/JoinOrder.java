@@ -45,7 +45,7 @@ final class JoinOrder {
         return cheapest(parts, few).node().compute(graph.computed());
     }
 
-    /** Joins parts until so many are left, and at most one group of them is linked by conditions. */
+    /** Joins parts until only so many are left. */
     private List<Part> joinGreedily(JoinParts parts, int wanted) {
         record Candidate(Part a, Part b, Part joined, double rows) {}
         PriorityQueue<Candidate> candidates = new PriorityQueue<>(
@@ -89,14 +89,11 @@ final class JoinOrder {
             best[1 << i] = few.get(i);
         }
         int all = best.length - 1;
-        for (boolean mayCross = false; best[all] == null; mayCross = true) {
-            for (int set = 1; set <= all; set++) {
+        for (boolean mayCross : List.of(false, true)) {
+            for (int set = 1; best[all] == null && set <= all; set++) {
                 if (best[set] == null) {
                     best[set] = cheapestOfHalves(parts, best, set, mayCross);
                 }
-            }
-            if (mayCross) {
-                break;
             }
         }
         return Objects.requireNonNull(best[all]);

@@ -215,6 +215,9 @@ final class PushDown {
     }
 
     private static boolean comparesWithConstants(RexNode condition, int column) {
+        if (condition.isA(SqlKind.OR)) {
+            return ((RexCall) condition).operands.stream().allMatch(each -> comparesWithConstants(each, column));
+        }
         return (condition.isA(SqlKind.BINARY_COMPARISON) || condition.isA(SqlKind.SEARCH))
                 && Rexes.isMovable(condition)
                 && Rexes.columnsOf(condition).equals(ImmutableBitSet.of(column))

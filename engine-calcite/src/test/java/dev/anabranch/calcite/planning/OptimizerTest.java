@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -81,6 +82,9 @@ class OptimizerTest {
     @Test
     void aDivisionStaysBehindTheJoinThatMayGuardIt() {
         expect("SELECT * FROM sale s, item i WHERE s.item = i.id AND price / n > 2", "(sale INNER item)*");
+        expect(
+                "SELECT * FROM item i, LATERAL (SELECT * FROM sale WHERE item = i.id AND price / n > 2)",
+                "(sale INNER item)*");
         expect("SELECT * FROM sale s, item i WHERE s.item = i.id AND price / 3 > 2", "(sale* INNER item)");
         expect(
                 "SELECT * FROM sale s, town t, item i WHERE price / n = i.id AND kind = t.id",
@@ -162,6 +166,16 @@ class OptimizerTest {
                 .table("small", 10, "id", "w");
         assertThat(counted.sketch("SELECT y FROM small s, big b, middle m WHERE x = m.id AND z = s.id AND w = 1"))
                 .isEqualTo("(big INNER (middle INNER small*))");
+    }
+
+    @Test
+    void stackedViewsDoNotMultiplyTheirExpressions() {
+        String view = "SELECT id, zone FROM town";
+        for (int level = 0; level < 11; level++) {
+            view = "SELECT t.id, v.zone + v.zone AS zone FROM (" + view + ") v JOIN town t ON v.id = t.id";
+        }
+        String plan = RelOptUtil.toString(shop.plan("SELECT * FROM (" + view + ") WHERE zone = 0"));
+        assertThat(plan.chars().filter(each -> each == '+').count()).isLessThan(200);
     }
 
     @Test
