@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -31,14 +32,19 @@ public sealed interface Expression permits ColumnRef, Literal, Parameter, Call, 
         return this instanceof HostCall || !replaced.isEmpty() ? withOperands(replaced) : replacement.apply(this);
     }
 
-    /** Whether a {@link Parameter} occurs in this. */
-    default boolean hasParameters() {
+    /** Whether this, or any expression within it, passes a test. */
+    default boolean anyNode(Predicate<Expression> test) {
         for (Expression operand : operands()) {
-            if (operand.hasParameters()) {
+            if (operand.anyNode(test)) {
                 return true;
             }
         }
-        return this instanceof Parameter;
+        return test.test(this);
+    }
+
+    /** Whether a {@link Parameter} occurs in this. */
+    default boolean hasParameters() {
+        return anyNode(Parameter.class::isInstance);
     }
 
     /** The names of the columns that this reads. */

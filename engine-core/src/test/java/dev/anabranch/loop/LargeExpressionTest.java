@@ -164,7 +164,7 @@ class LargeExpressionTest {
             assertRefused(
                     ErrorCategory.LIMIT_EXCEEDED,
                     guards ? "200 CASE" : "1000 levels in an expression",
-                    () -> wrap.apply(deepest));
+                    () -> valuesOf(wrap.apply(deepest), 0));
         });
     }
 

@@ -1,6 +1,5 @@
 package dev.anabranch.planner;
 
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.aggregate.AggregateDefinition;
 import dev.anabranch.expression.ColumnRef;
 import dev.anabranch.expression.Expression;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Moves the parts of a filter one level down, below the operators for which that gives the same rows. */
 final class FilterMoves {
@@ -126,11 +126,8 @@ final class FilterMoves {
     private static Expression substituted(Expression expression, Map<String, Expression> sources) {
         if (expression.columns().stream().allMatch(name -> new ColumnRef(name).equals(sources.get(name)))) {
             return expression;
-        } else if (expression instanceof ColumnRef column) {
-            return Objects.requireNonNull(sources.get(column.name()));
         }
-        return expression.withOperands(expression.operands().stream()
-                .map(operand -> substituted(operand, sources))
-                .toList());
+        return expression.replaceLeaves(
+                leaf -> leaf instanceof ColumnRef column ? Objects.requireNonNull(sources.get(column.name())) : leaf);
     }
 }

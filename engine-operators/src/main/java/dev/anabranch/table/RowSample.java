@@ -48,8 +48,7 @@ final class RowSample {
     }
 
     private static boolean standsAlone(Expression expression) {
-        return !(expression instanceof Parameter || expression instanceof HostCall)
-                && expression.operands().stream().allMatch(RowSample::standsAlone);
+        return !expression.anyNode(node -> node instanceof Parameter || node instanceof HostCall);
     }
 
     private synchronized Batch rows() {

@@ -134,7 +134,7 @@ public final class Differential {
             StringBuilder context) {
         long roomy = engine.memoryBudget();
         long shrunk = RandomSettings.shrunkBudget(dice, large);
-        AtomicBoolean shrinks = new AtomicBoolean(dice.oneIn(3));
+        AtomicBoolean shrinks = new AtomicBoolean(dice.oneIn(large ? 2 : 3));
         if (dice.oneIn(12)) {
             hazards.failDiskCall(dice);
         }

@@ -49,17 +49,19 @@ final class SimulatedRun {
     private Kind kind = Kind.ANSWERED;
     private String problem = "";
 
-    SimulatedRun(long seed, QueryOptions base) {
+    /** A run is {@code large} now and then, or if asked, with tables of many pages and settings to match. */
+    SimulatedRun(long seed, QueryOptions base, boolean mustBeLarge) {
         dice = new Dice(seed);
-        surroundings = Surroundings.random(dice);
-        trial = dice.oneIn(4) ? ofEveryOperator() : ofExchanges();
+        boolean large = dice.oneIn(400) || mustBeLarge;
+        surroundings = Surroundings.random(dice, large);
+        trial = large || dice.oneIn(4) ? ofEveryOperator(large) : ofExchanges();
         int lanes = dice.between(1, 4);
         memoryFloor = RandomSettings.FLOOR_PER_LANE * Math.max(lanes, trial.placedLanes);
-        memoryLimit = dice.oneIn(6) ? dice.between(4, 24) * memoryFloor / 16 : NO_LIMIT;
+        memoryLimit = dice.oneIn(large ? 2 : 6) ? dice.between(large ? 12 : 4, 24) * memoryFloor / 16 : NO_LIMIT;
         diskQuota = dice.oneIn(30) ? dice.upTo(4000) : NO_LIMIT;
         options = (dice.oneIn(3) ? base.withMaxLanes(lanes) : base.withForcedLanes(lanes))
-                .withBatchRows(dice.upTo(32))
-                .withPageBytes(8 * dice.upTo(32))
+                .withBatchRows(large ? dice.between(20, 100) : dice.upTo(32))
+                .withPageBytes((large ? 2_048 : 8) * dice.upTo(32))
                 .withChannelDepth(dice.upTo(3))
                 .withOverflowAllowance(dice.oneIn(3) ? dice.upTo(1 << 16) : 0)
                 .withMemoryLimit(memoryLimit);
@@ -78,8 +80,8 @@ final class SimulatedRun {
         }
     }
 
-    private Trial ofEveryOperator() {
-        RandomQuery.Solved solved = RandomQuery.solved(dice, RandomTable.some(dice, false), surroundings.hazards());
+    private Trial ofEveryOperator(boolean large) {
+        RandomQuery.Solved solved = RandomQuery.solved(dice, RandomTable.some(dice, large), surroundings.hazards());
         return new Trial(solved.query().plan(), solved.query().parameters(), solved.answer(), 1);
     }
 

@@ -6,6 +6,7 @@ import dev.anabranch.bench.random.Hazards;
 import dev.anabranch.bench.simulate.Verdict.Kind;
 import java.io.PrintStream;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,6 +21,7 @@ public final class Simulation {
     private final Options options;
     private final PrintStream out;
     private final QueryOptions base;
+    private final boolean onlyLarge;
     private final Map<Kind, Integer> verdicts = new EnumMap<>(Kind.class);
     private int finished;
     private int failures;
@@ -34,6 +36,7 @@ public final class Simulation {
         this.options = options;
         this.out = out;
         this.base = base;
+        onlyLarge = !options.select(Map.of("large", () -> true), List.of()).isEmpty();
     }
 
     /** Returns whether every run was clean. */
@@ -59,7 +62,7 @@ public final class Simulation {
 
     private Verdict verdictOf(long seed) {
         try {
-            return new SimulatedRun(seed, base).run();
+            return new SimulatedRun(seed, base, onlyLarge).run();
         } catch (RuntimeException | AssertionError e) {
             return new Verdict(Kind.WRONG, false, "planning or the serial run threw " + Hazards.traceOf(e));
         }
@@ -69,7 +72,8 @@ public final class Simulation {
         verdicts.merge(verdict.kind(), 1, Integer::sum);
         spills += verdict.spilled() ? 1 : 0;
         if (!verdict.kind().isClean() && ++failures <= MOST_REPORTS) {
-            out.println(verdict.kind() + ", replay with --runs 1 --seed " + seed + ": " + verdict.report() + "\n");
+            out.println(verdict.kind() + ", replay with --runs 1 --seed " + seed
+                    + (onlyLarge ? " --only large: " : ": ") + verdict.report() + "\n");
         }
         if (++finished % RUNS_PER_PROGRESS_LINE == 0) {
             System.err.println(figures());

@@ -40,6 +40,7 @@ final class Surroundings {
     private int cancelStep = NEVER;
     private int randomChoiceOneIn = 1;
     private boolean favoursNewest;
+    private boolean large;
     private Runnable cancel = () -> {};
 
     private @Nullable Engine engine;
@@ -59,13 +60,14 @@ final class Surroundings {
         return new Surroundings(new Dice(0));
     }
 
-    static Surroundings random(Dice dice) {
+    static Surroundings random(Dice dice, boolean large) {
         Surroundings made = new Surroundings(new Dice(dice.seed()));
         made.delayOneIn = dice.oneIn(3) ? dice.upTo(20) : NEVER;
         made.cancelStep = dice.oneIn(12) ? dice.upTo(3000) : NEVER;
         // An even choice keeps lanes abreast; a biased one lets some run far ahead.
         made.randomChoiceOneIn = dice.oneIn(2) ? 1 : dice.upTo(200);
-        made.budgetsLeft = dice.oneIn(3) ? dice.upTo(20) : 0;
+        made.large = large;
+        made.budgetsLeft = dice.oneIn(large ? 1 : 3) ? dice.upTo(20) : 0;
         made.newBudgetOneIn = dice.upTo(2_000);
         made.favoursNewest = dice.oneIn(2);
         return made;
@@ -112,7 +114,7 @@ final class Surroundings {
     private void changeBudget(Engine running) {
         budgetsLeft--;
         running.setMemoryBudget(
-                running.memoryBudget() == ROOMY_BUDGET ? RandomSettings.shrunkBudget(dice, false) : ROOMY_BUDGET);
+                running.memoryBudget() == ROOMY_BUDGET ? RandomSettings.shrunkBudget(dice, large) : ROOMY_BUDGET);
     }
 
     private int chooseLane(int runnable) {

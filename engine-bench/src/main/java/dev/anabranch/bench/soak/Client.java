@@ -15,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -38,10 +39,12 @@ final class Client {
 
     private final List<Site> sites;
     private final ScheduledExecutorService timer;
+    private final Executor subscribers;
     private final Tally tally;
     private volatile Supplier<String> doing = () -> "nothing";
 
-    Client(List<Site> sites, ScheduledExecutorService timer, Tally tally) {
+    Client(List<Site> sites, ScheduledExecutorService timer, Executor subscribers, Tally tally) {
+        this.subscribers = subscribers;
         this.sites = sites;
         this.timer = timer;
         this.tally = tally;
@@ -131,7 +134,7 @@ final class Client {
                             timer.schedule(query::cancel, dice.upTo(MOST_MICROS_TO_WAIT), TimeUnit.MICROSECONDS);
                 }
                 try {
-                    reading.read(query, timer, row -> rows.add(row) && rows.size() < rowsWanted);
+                    reading.read(query, subscribers, row -> rows.add(row) && rows.size() < rowsWanted);
                 } finally {
                     profile = query.profile().toString();
                     if (query.profile().spilledPages() > 0) {

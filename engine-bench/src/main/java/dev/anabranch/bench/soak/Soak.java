@@ -19,6 +19,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -50,12 +51,13 @@ public final class Soak {
         Path directory = Files.createTempDirectory("soak");
         int workers = options.workers();
         ExecutorService hostPool = Executors.newFixedThreadPool(workers, Soak::daemon);
-        ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Soak::daemon);
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Soak::daemon);
+        ExecutorService subscribers = Executors.newCachedThreadPool(Soak::daemon);
         List<Site> sites = List.of(
                 new Site("its own workers", Engine.builder().workers(workers), directory, false),
                 new Site("a host's executor", Engine.builder().workers(workers).executor(hostPool), directory, true),
                 new Site("the readers' threads", Engine.builder().workers(0), directory, false));
-        boolean finished = runClients(sites, timer);
+        boolean finished = runClients(sites, () -> new Client(sites, timer, subscribers, tally));
         if (finished) {
             sites.forEach(site -> site.checkIdle(tally));
             long grown = liveHeap() - heapBefore;
@@ -64,8 +66,7 @@ public final class Soak {
             leakIf(sites.stream().anyMatch(site -> site.openFiles() != 0), "a spill file is still open");
             leakIf(!directory.toFile().delete(), "there are files in " + directory);
         }
-        hostPool.shutdownNow();
-        timer.shutdownNow();
+        List.of(hostPool, timer, subscribers).forEach(ExecutorService::shutdownNow);
         for (Thread thread : Thread.getAllStackTraces().keySet()) {
             boolean isEngines = thread.getName().startsWith("anabranch") && !threadsBefore.contains(thread);
             leakIf(finished && isEngines, thread + " is still running");
@@ -74,12 +75,10 @@ public final class Soak {
     }
 
     /** Stirs the engines while the clients work, and returns whether all of those came back. */
-    private boolean runClients(List<Site> sites, ScheduledExecutorService timer) throws InterruptedException {
+    private boolean runClients(List<Site> sites, Supplier<Client> newClient) throws InterruptedException {
         long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(options.seconds(DEFAULT_SECONDS));
         CountDownLatch done = new CountDownLatch(CLIENTS);
-        List<Client> clients = Stream.generate(() -> new Client(sites, timer, tally))
-                .limit(CLIENTS)
-                .toList();
+        List<Client> clients = Stream.generate(newClient).limit(CLIENTS).toList();
         for (Client client : clients) {
             boolean large = clients.indexOf(client) % 2 == 0;
             daemon(() -> {
