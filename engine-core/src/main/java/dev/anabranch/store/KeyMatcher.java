@@ -32,16 +32,21 @@ public final class KeyMatcher {
             Vector key = keys.column(column);
             if (key.type().isBytes() && !key.mayHaveNulls()) {
                 compareBytes(key, rows, store, addresses, count, column);
-            } else if (!layout.type(column).isOneInteger() || !key.type().isOneInteger() || key.mayHaveNulls()) {
+            } else if (!layout.type(column).isOneInteger() || !key.type().isOneInteger()) {
                 for (int i = 0; i < count; i++) {
                     differences[i] |= matches(key, rows == null ? i : rows[i], store, addresses[i], column) ? 0 : 1;
                 }
             } else {
                 words = Scratch.atLeast(words, count);
                 key.readLongs(rows, 0, count, words, 0);
+                for (int i = 0, end = key.mayHaveNulls() ? count : 0; i < end; i++) {
+                    // A stored NULL's word is zero.
+                    words[i] = key.isNull(rows == null ? i : rows[i]) ? 0 : words[i];
+                }
                 compareWords(store, addresses, count, layout.word(column));
-                for (int i = 0; layout.isNullable(column) && i < count; i++) {
-                    differences[i] |= store.isNull(addresses[i], column) ? 1 : 0;
+                for (int i = 0, end = layout.isNullable(column) || key.mayHaveNulls() ? count : 0; i < end; i++) {
+                    differences[i] |=
+                            store.isNull(addresses[i], column) == key.isNull(rows == null ? i : rows[i]) ? 0 : 1;
                 }
             }
         }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * loops over a batch, so that their cache misses overlap.
  */
 final class HashPass implements Pass {
+
     private final JoinSpec spec;
     private final StoredRows right;
     private final JoinTable table;
@@ -28,7 +29,8 @@ final class HashPass implements Pass {
     private final KeyMatcher matcher = new KeyMatcher();
     private final Selector selector = new Selector();
     private final PlainKeys plain;
-    private long[] words = Scratch.NO_LONGS;
+    private long[] links = Scratch.NO_LONGS;
+
     private @Nullable JoinIndex index;
     private JoinIndex.@Nullable Finder finder;
 
@@ -91,15 +93,15 @@ final class HashPass implements Pass {
         sieve = null;
     }
 
-    /** Removes from a list the left rows in which no key is NULL, and returns how many are left. */
+    /** Removes from a list of all left rows, or of none, those in which no key is NULL, and returns how many are left. */
     int keepUnkeyed(Batch left, int[] listed, int count) {
-        Batch leftKeys = left.project(keyColumns);
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            listed[kept] = listed[i];
-            kept += keyed.hasNull(leftKeys, listed[i]) ? 1 : 0;
+        if (count == 0) {
+            return 0;
         }
-        return kept;
+        Batch leftKeys = left.project(keyColumns);
+        int unkeyed = keyed.findOthers(leftKeys);
+        System.arraycopy(keyed.rows(), 0, listed, 0, unkeyed);
+        return unkeyed;
     }
 
     @Override
@@ -115,24 +117,24 @@ final class HashPass implements Pass {
 
     @Override
     public void list() {
-        JoinIndex index = Objects.requireNonNull(this.index);
+        JoinIndex built = Objects.requireNonNull(index);
 
         if (!isLookedUp) {
             isLookedUp = true;
-            if (index.isUnique() || (index.isExact() && spec.needsOnePair())) {
+            if (built.isUnique() || (built.isExact() && spec.needsOnePair())) {
                 pairs.begin(Pairs.Role.CANDIDATES, right, keys.rowCount());
                 pairs.count = find(pairs.leftRows, pairs.rightRows);
                 return;
             }
-            findChains(index);
+            findChains(built);
         }
         if (nextChain == chainCount) {
             return;
         }
         int most = (int) Math.min(batchRows, (chainCount - nextChain) * right.store.rowCount());
         pairs.begin(Pairs.Role.CANDIDATES, right, most);
-        int count = spec.stopsAtMark() ? followEachChainBriefly(index, most) : followChains(index, most);
-        pairs.count = index.isExact() ? count : keepEqualKeys(pairs.leftRows, pairs.rightRows, count);
+        int count = spec.stopsAtMark() ? followEachChainBriefly(built, most) : followChains(built, most);
+        pairs.count = built.isExact() ? count : keepEqualKeys(pairs.leftRows, pairs.rightRows, count);
     }
 
     private void findChains(JoinIndex index) {
@@ -142,8 +144,8 @@ final class HashPass implements Pass {
         stride = 1;
         chainCount = find(rows, chains);
         // Following chains takes their cache misses one by one, unless their first rows have been fetched.
-        words = Scratch.atLeast(words, chainCount);
-        right.store.readWords(chains, 0, chainCount, index.linkWord, words, 0);
+        links = Scratch.atLeast(links, chainCount);
+        right.store.readWords(chains, 0, chainCount, index.linkWord, links, 0);
     }
 
     /** Looks up the rows that have no NULL key. */

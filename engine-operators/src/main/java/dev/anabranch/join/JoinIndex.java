@@ -44,7 +44,7 @@ abstract sealed class JoinIndex permits DenseIndex, HashedIndex {
         return Optional.empty();
     }
 
-    /** Whether every row of a chain has the key that was looked up. */
+    /** Whether a finder lists only rows that have the key, as do all in their chains unless keys are unique. */
     abstract boolean isExact();
 
     /** Whether no two rows have one key. A finder then lists the matching rows themselves, whose links mean nothing. */

@@ -10,6 +10,9 @@ final class KeyedRows {
     private final int[] strictKeys;
     private int[] rows = Scratch.NO_INTS;
 
+    /** All zero between calls. */
+    private int[] isKeyed = Scratch.NO_INTS;
+
     KeyedRows(JoinSpec spec) {
         strictKeys = spec.strictKeys();
     }
@@ -50,11 +53,19 @@ final class KeyedRows {
 
     /** Lists the other rows instead, and returns how many there are. */
     int findOthers(Batch keys) {
-        rows = Scratch.atLeast(rows, keys.rowCount());
+        int keyed = find(keys);
+        if (keyed == keys.rowCount()) {
+            return 0;
+        }
+        isKeyed = Scratch.atLeast(isKeyed, keys.rowCount());
+        for (int i = 0; i < keyed; i++) {
+            isKeyed[rows[i]] = 1;
+        }
         int count = 0;
         for (int row = 0; row < keys.rowCount(); row++) {
             rows[count] = row;
-            count += hasNull(keys, row) ? 1 : 0;
+            count += 1 - isKeyed[row];
+            isKeyed[row] = 0;
         }
         return count;
     }

@@ -62,7 +62,7 @@ final class Partitioner {
         long[] hashes = hasher.hash(keys, seed);
         bucketOfRow = Scratch.atLeast(bucketOfRow, count);
         Buckets.chooseByHash(hashes, count, fanOut, bucketOfRow);
-        for (int i = 0, unkeyed = keyed.find(keys) == count ? 0 : keyed.findOthers(keys); i < unkeyed; i++) {
+        for (int i = 0, unkeyed = keyed.findOthers(keys); i < unkeyed; i++) {
             bucketOfRow[keyed.rows()[i]] = fanOut;
         }
         buckets.fill(bucketOfRow, count);
