@@ -294,6 +294,13 @@ public final class RowStore {
         return Ordering.compare(high, word, other.getHigh(row), other.getLong(row));
     }
 
+    /** The {@linkplain Ordering rank} of a stored byte string. */
+    public long rankOfBytes(int address, int column) {
+        long reference = word(address, layout.word(column));
+        int start = TextPages.start(reference);
+        return Ordering.rank(textPage(address, reference), start, start + TextPages.length(reference));
+    }
+
     byte[] textPage(int address, long reference) {
         return textOfPage[Address.page(address)].page(reference);
     }

@@ -2,8 +2,12 @@ package dev.anabranch.aggregate;
 
 import dev.anabranch.loop.GroupUpdate;
 import dev.anabranch.loop.Projection;
+import dev.anabranch.store.Address;
 import dev.anabranch.store.RowStore;
+import dev.anabranch.type.Ordering;
 import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Form;
+import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Vector;
 
 /** Folds rows into the states of their groups, however those were found. For one thread. */
@@ -12,6 +16,8 @@ final class GroupFolder {
     private final GroupUpdate update;
     private final Projection extremeValues;
     private final Projection functionValues;
+    private long[] words = Scratch.NO_LONGS;
+    private int[] contenders = Scratch.NO_INTS;
 
     GroupFolder(GroupStates.Folding folding, long fuseAfterRows) {
         this.folding = folding;
@@ -48,7 +54,9 @@ final class GroupFolder {
             Vector value = values.column(i);
             int column = folding.extremes().get(i).column();
             int sign = folding.extremes().get(i).isMax() ? -1 : 1;
-            for (int row = 0; row < values.rowCount(); row++) {
+            int count = listContenders(value, values.rowCount(), addresses, store, column, sign);
+            for (int at = 0; at < count; at++) {
+                int row = contenders[at];
                 int group = addresses[row];
                 if (!value.isNull(row)
                         && (store.isNull(group, column) || sign * store.compare(group, column, value, row) > 0)) {
@@ -60,5 +68,37 @@ final class GroupFolder {
             }
         }
         return replacedBytes;
+    }
+
+    /** Lists the rows that a quick look cannot show to lose. A state that is still NULL has words of zero. */
+    private int listContenders(Vector value, int rows, int[] addresses, RowStore store, int column, int sign) {
+        contenders = Scratch.atLeast(contenders, rows);
+        int[] listed = contenders;
+        int word = store.layout().word(column);
+        int count = 0;
+        if (value.type().isBytes()) {
+            for (int row = 0; row < rows; row++) {
+                long rank = Ordering.rank(value.bytes(), value.start(row), value.end(row));
+                int group = addresses[row];
+                if (sign * Long.compare(store.rankOfBytes(group, column), rank) >= 0 || store.word(group, word) == 0) {
+                    listed[count++] = row;
+                }
+            }
+            return count;
+        }
+        words = Scratch.atLeast(words, rows);
+        value.readLongs(rows, words);
+        long[][] pages = store.pages();
+        boolean hasHighs = value.storage().form() == Form.INT128;
+        for (int row = 0; row < rows; row++) {
+            long[] page = pages[Address.page(addresses[row])];
+            int at = Address.word(addresses[row]) + word;
+            long high = hasHighs ? value.getHigh(row) : words[row] >> 63;
+            if (sign * Ordering.compare(page[at + 1], page[at], high, words[row]) > 0
+                    || (page[at] | page[at + 1]) == 0) {
+                listed[count++] = row;
+            }
+        }
+        return count;
     }
 }

@@ -125,7 +125,7 @@ final class Reducer {
      */
     int addKnown(RowKind kind, Batch batch, boolean exact) {
         GroupFolder folder = folder(kind);
-        GroupTable.Found found = table.find(folder.keysOf(batch), exact);
+        GroupIndex.Found found = table.find(folder.keysOf(batch), exact);
         int missing = batch.rowCount() - found.count();
         if (found.count() > 0) {
             fold(folder, selector.select(batch, found.rows(), found.count()), found.addresses());

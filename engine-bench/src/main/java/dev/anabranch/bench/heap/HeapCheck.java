@@ -24,7 +24,8 @@ import java.util.function.Supplier;
 public final class HeapCheck {
     private static final String ALL_AT_ONCE = "all-at-once";
     private static final long SOURCE_BYTES = 2_500_000_000L;
-    private static final long MILLIS_BETWEEN_SAMPLES = 400;
+    private static final long MILLIS_BETWEEN_SAMPLES = 500;
+    private static final int SAMPLES_PER_NOTE = 10;
 
     /** The working buffers that are not charged, as {@code docs/memory.md} states them. */
     private static final long OVERHEAD_PER_LANE = 4 << 20;
@@ -76,8 +77,18 @@ public final class HeapCheck {
                 .toList();
         readers.shutdown();
         long live = 0;
+        int samples = 0;
         do {
             live = Math.max(live, liveHeap() - idleBytes);
+            if (++samples % SAMPLES_PER_NOTE == 0) {
+                long running = spilled.stream().filter(each -> !each.isDone()).count();
+                System.err.printf(
+                        Locale.ROOT,
+                        "%s: %d running, %,d MB of spill files%n",
+                        name,
+                        running,
+                        engine.diskInUse() / 1_000_000);
+            }
         } while (!readers.awaitTermination(MILLIS_BETWEEN_SAMPLES, TimeUnit.MILLISECONDS));
         double seconds = (double) (System.nanoTime() - start) / 1e9;
         long spilledBytes = 0;
