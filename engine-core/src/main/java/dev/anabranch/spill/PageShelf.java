@@ -10,8 +10,8 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pages of packed rows, which stay in memory until {@link #spill} moves the oldest to disk. They read the same in either
- * place and readers get copies, so any page can go at any time. Thread-safe.
+ * Pages of packed rows, which stay in memory until {@link #spill} moves the oldest to disk. They read the same in
+ * either place and readers get copies, so any page can go at any time. Thread-safe.
  */
 public final class PageShelf implements AutoCloseable {
     /** The heap that keeps track of a page, wherever it is. */

@@ -56,7 +56,9 @@ public final class RowCodec {
         return plainBytes;
     }
 
-    /** The heap that its buffers take, apart from one so large that it is {@linkplain WorkingMemory charged} already. */
+    /**
+     * The heap that its buffers take, apart from one so large that it is {@linkplain WorkingMemory charged} already.
+     */
     public long retainedBytes() {
         long bytes = buffer.capacity() > WorkingMemory.FREE_BYTES ? 0 : buffer.capacity();
         return bytes + (long) Long.BYTES * words.length + (long) Integer.BYTES * starts.length;

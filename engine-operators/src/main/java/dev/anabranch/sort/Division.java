@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Divides rows into piles that follow each other in the order. Lanes share the work: they sample some pages, one sorts
- * the sample and picks splitters, and then they move the rows a chunk at a time. A key that is drawn twice in a row gets
- * a tied pile, which needs no sorting. So does the first, so that no part is ever the whole. Thread-safe.
+ * the sample and picks splitters, and then they move the rows a chunk at a time. A key that is drawn twice in a row
+ * gets a tied pile, which needs no sorting. So does the first, so that no part is ever the whole. Thread-safe.
  */
 final class Division {
     private static final int SAMPLES_PER_PART = 12;

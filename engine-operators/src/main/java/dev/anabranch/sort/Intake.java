@@ -8,8 +8,8 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One lane's way into a sort. It packs rows onto a pile of its own. Once the sort is so large that it is likely to spill,
- * it divides them as they come instead, which saves a trip to the disk.
+ * One lane's way into a sort. It packs rows onto a pile of its own. Once the sort is so large that it is likely to
+ * spill, it divides them as they come instead, which saves a trip to the disk.
  */
 final class Intake {
     private final SortedRanges ranges;

@@ -3,7 +3,10 @@ package dev.anabranch.sort;
 import dev.anabranch.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** Borrowed rows, of which those from {@code next} to {@code end} of a list or, without one, of the batch have yet to be copied. */
+/**
+ * Borrowed rows, of which those from {@code next} to {@code end} of a list or, without one, of the batch have yet to be
+ * copied.
+ */
 final class OfferedRows {
     final Batch batch;
     final int @Nullable [] rows;

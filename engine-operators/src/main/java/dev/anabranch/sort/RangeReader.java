@@ -22,7 +22,9 @@ public final class RangeReader {
         this.space = space;
     }
 
-    /** Moves to a later range and returns null, or else returns the step to return: {@link Step#DONE} if none is left. */
+    /**
+     * Moves to a later range and returns null, or else returns the step to return: {@link Step#DONE} if none is left.
+     */
     public @Nullable Step advance() {
         release();
         SortedRanges.Range range = ranges.claim();

@@ -4,8 +4,8 @@ import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.operator.OperatorContext;
 
 /**
- * How large a sort makes things, given the memory that its query can count on just now. The <em>weight</em> of some rows
- * is the memory that it takes to sort them.
+ * How large a sort makes things, given the memory that its query can count on just now. The <em>weight</em> of some
+ * rows is the memory that it takes to sort them.
  *
  * @param chunkWeight the most that a lane works on at once
  * @param openPagesBytes what the part-filled pages of one division may take

@@ -110,7 +110,9 @@ public final class SortedRanges {
         };
     }
 
-    /** The division that takes rows as they come, if any. It starts one, modelled on a lane's pile, when that is due. */
+    /**
+     * The division that takes rows as they come, if any. It starts one, modelled on a lane's pile, when that is due.
+     */
     @Nullable
     Division earlyDivision(Pile own) {
         if (earlyDivision == null && isLikelyToSpill(own)) {
@@ -197,8 +199,8 @@ public final class SortedRanges {
     }
 
     /**
-     * Works on the first division that has a task to spare, or else waits for the very first. Returns the step to return,
-     * which is {@link Step#DONE} once all ranges have been claimed.
+     * Works on the first division that has a task to spare, or else waits for the very first. Returns the step to
+     * return, which is {@link Step#DONE} once all ranges have been claimed.
      */
     Step help() {
         Step wait = null;

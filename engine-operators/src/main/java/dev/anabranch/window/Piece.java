@@ -10,7 +10,10 @@ import java.util.Map;
 
 /** The block that one lane is computing: its rows, each one's partition and peers, and cursors for other rows. */
 final class Piece {
-    /** Where the partition, or the peers, of each row start and end. Ends are exclusive. Each list is made when first asked for. */
+    /**
+     * Where the partition, or the peers, of each row start and end. Ends are exclusive. Each list is made when first
+     * asked for.
+     */
     final class Runs {
         private final Marks marks;
         private final int bit;
