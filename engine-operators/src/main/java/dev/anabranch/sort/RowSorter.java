@@ -61,11 +61,9 @@ final class RowSorter {
         }
         for (int start = from, end; start < to; start = end) {
             end = ranked.endOfTie(start, to);
-            if (end - start == 1) {
-                continue;
-            } else if (keys.continues(key, depth, ranked.ranks[start])) {
+            if (end - start > 1 && keys.continues(key, depth, ranked.ranks[start])) {
                 refineLater(start, end, key, keys.nextDepth(key, depth));
-            } else {
+            } else if (end - start > 1) {
                 refineLater(start, end, key + 1, keys.firstDepth(key + 1));
             }
         }
@@ -102,7 +100,8 @@ final class RowSorter {
     }
 
     private void sortByOneDigit(int from, int to, long min, int bits) {
-        int[] starts = lowStarts = zeros(lowStarts, bits);
+        lowStarts = zeros(lowStarts, bits);
+        int[] starts = lowStarts;
         long[] ranks = ranked.ranks;
         for (int i = from; i < to; i++) {
             starts[(int) (ranks[i] - min)]++;
@@ -114,8 +113,10 @@ final class RowSorter {
     }
 
     private void sortByTwoDigits(int from, int to, long min, int shift, int bits) {
-        int[] low = lowStarts = zeros(lowStarts, bits);
-        int[] high = highStarts = zeros(highStarts, bits);
+        lowStarts = zeros(lowStarts, bits);
+        highStarts = zeros(highStarts, bits);
+        int[] low = lowStarts;
+        int[] high = highStarts;
         long[] ranks = ranked.ranks;
         int mask = (1 << bits) - 1;
         for (int i = from; i < to; i++) {
