@@ -93,7 +93,7 @@ final class Flaws {
             signs |= word | (word + gaps);
         }
         for (; at < to; at++) {
-            signs |= (codes[at] | (last - codes[at])) >> Integer.SIZE - 1;
+            signs |= (codes[at] | (last - codes[at])) >> 31;
         }
         return (signs & (EACH_BYTE << 7)) == 0;
     }

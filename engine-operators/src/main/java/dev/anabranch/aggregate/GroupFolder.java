@@ -80,7 +80,8 @@ final class GroupFolder {
             for (int row = 0; row < rows; row++) {
                 long rank = Ordering.rank(value.bytes(), value.start(row), value.end(row));
                 int group = addresses[row];
-                if (sign * Long.compare(store.rankOfBytes(group, column), rank) >= 0 || store.word(group, word) == 0) {
+                long best = store.rankOfBytes(group, column);
+                if ((sign > 0 ? rank <= best : rank >= best) || store.word(group, word) == 0) {
                     listed[count++] = row;
                 }
             }
