@@ -10,6 +10,10 @@ import dev.anabranch.bench.peer.Answers;
 import dev.anabranch.bench.peer.DuckDb;
 import dev.anabranch.bench.tpch.TpchData;
 import dev.anabranch.bench.tpch.TpchQueries;
+import dev.anabranch.table.MemoryTable;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
 import dev.anabranch.vector.Row;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -62,6 +66,20 @@ class SqlAnswersTest {
             assertThat(checks.report(idle, out)).as(this::report).isTrue();
         }
         assertThat(report()).containsPattern("75 SQL queries were compared, [4-7]\\d of them with rows");
+    }
+
+    @Test
+    void aTestOfAnUnknownInIsNeverNull() throws SQLException {
+        Schema schema = Schema.of(Column.notNull("k", Type.INT), Column.nullable("a", Type.INT));
+        MemoryTable table = MemoryTable.builder("t", schema).addRow(1, null).build();
+        String in = "(k IN (SELECT a FROM t))";
+        try (Engine engine = Engine.builder().workers(1).build();
+                SqlDatabase database = SqlDatabase.on(engine, List.of(table))) {
+            assertThat(database.run("SELECT %1$s IS FALSE, %1$s IS TRUE, %1$s IS NOT TRUE, %1$s IS NOT FALSE FROM t"
+                            .formatted(in)))
+                    .containsExactly(List.of(false, false, true, true));
+            assertThat(engine.memoryInUse()).isZero();
+        }
     }
 
     @Test

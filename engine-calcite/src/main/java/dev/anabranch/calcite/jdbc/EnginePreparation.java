@@ -54,7 +54,8 @@ final class EnginePreparation extends CalcitePreparation {
 
     /**
      * The engine looks a list up in a set, which is faster than the join that Calcite makes of a long one. Merging or
-     * inserting projections would shift the fields that correlation variables point at.
+     * inserting projections would shift the fields that correlation variables point at. Calcite's simplifier takes
+     * {@code x IN (sub-query)} never to be NULL if {@code x} is not.
      */
     @Override
     protected SqlToRelConverter getSqlToRelConverter(
@@ -64,8 +65,8 @@ final class EnginePreparation extends CalcitePreparation {
                 validator,
                 catalog,
                 config.withInSubQueryThreshold(Integer.MAX_VALUE)
-                        .addRelBuilderConfigTransform(
-                                builder -> builder.withBloat(-1).withPushJoinCondition(false)));
+                        .addRelBuilderConfigTransform(builder ->
+                                builder.withSimplify(false).withBloat(-1).withPushJoinCondition(false)));
     }
 
     @Override

@@ -105,13 +105,11 @@ final class EarlyGrouping {
     }
 
     private static Node without(JoinGraph graph, Node table, List<RexNode> links) {
-        Node joined = null;
-        for (JoinGraph.Member member : graph.members()) {
-            if (member.attachment() == null && !member.node().equals(table)) {
-                joined = joined == null ? member.node() : joined.join(Kind.INNER, member.node(), List.of());
-            }
-        }
-        joined = Objects.requireNonNull(joined);
+        Node joined = graph.members().stream()
+                .filter(member -> member.attachment() == null && !member.node().equals(table))
+                .map(JoinGraph.Member::node)
+                .reduce((first, second) -> first.join(Kind.INNER, second, List.of()))
+                .orElseThrow();
         for (JoinGraph.Member member : graph.members()) {
             Op.Join attachment = member.attachment();
             joined = attachment == null ? joined : joined.join(attachment, member.node());

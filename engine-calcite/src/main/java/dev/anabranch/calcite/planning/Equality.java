@@ -51,7 +51,7 @@ record Equality(RexNode left, RexNode right, boolean isNullSafe) {
     }
 
     Equality mirrored() {
-        return new Equality(right, left, isNullSafe);
+        return new Equality(/* left= */ right, /* right= */ left, isNullSafe);
     }
 
     /** Whether values that differ on one side never equal the same value on the other, as two longs may one double. */

@@ -32,6 +32,8 @@ public final class Optimizer {
     private Optimizer() {}
 
     /**
+     * Gives a tree with the same rows.
+     *
      * @param translation gives a condition on a source's columns as that source can judge it, if possible
      * @throws Unsupported if a sub-query or join cannot be made one of the engine's joins
      */

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +33,7 @@ final class OuterRows {
     /** An operator whose expressions are being read, and the rows that they may refer to, the likeliest first. */
     private record Scope(Set<CorrelationId> variables, boolean isGrouped, List<Row> rows) {}
 
-    private final Map<RelNode, List<Integer>> fieldsRead = new IdentityHashMap<>();
+    private final IdentityHashMap<RelNode, List<Integer>> fieldsRead = new IdentityHashMap<>();
     private final Deque<Scope> scopes = new ArrayDeque<>();
 
     void noteRead(RelNode rel, List<Integer> fields) {

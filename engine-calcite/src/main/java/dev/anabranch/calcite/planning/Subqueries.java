@@ -78,7 +78,7 @@ final class Subqueries {
         if (condition.isA(SqlKind.NOT)) {
             keep(((RexCall) condition).operands.get(0), !wanted);
         } else if (condition instanceof RexSubQuery query
-                && (query.isA(SqlKind.EXISTS) || comparison(query) == EQUALS)) {
+                && (query.isA(SqlKind.EXISTS) || EQUALS.equals(comparison(query)))) {
             Search search = search(query);
             if (wanted || !search.mayBeNull()) {
                 node = decorrelator().join(node, wanted ? Kind.SEMI : Kind.ANTI, search.matches());
@@ -116,9 +116,9 @@ final class Subqueries {
     private RexNode truthOf(RexSubQuery query) {
         Search search = search(query);
         SqlOperator comparison = comparison(query);
-        if (comparison != null && comparison != EQUALS && search.comparisons.size() == 1) {
+        if (comparison != null && !EQUALS.equals(comparison) && search.comparisons.size() == 1) {
             return byExtremes(search.rows, (RexCall) search.comparisons.get(0));
-        } else if (search.mayBeNull() && (comparison != EQUALS || search.isCorrelatedTo(node))) {
+        } else if (search.mayBeNull() && (!EQUALS.equals(comparison) || search.isCorrelatedTo(node))) {
             return byBestMatch(search);
         }
         List<Integer> mark = List.of(columns.add("found", SqlTypeName.BOOLEAN));

@@ -77,8 +77,9 @@ final class Catalog {
                             cluster,
                             StandardConvertletTable.INSTANCE,
                             SqlToRelConverter.config()
-                                    .addRelBuilderConfigTransform(
-                                            config -> config.withBloat(-1).withPushJoinCondition(false)))
+                                    .addRelBuilderConfigTransform(config -> config.withSimplify(false)
+                                            .withBloat(-1)
+                                            .withPushJoinCondition(false)))
                     .convertQuery(SqlParser.create(sql).parseQuery(), true, true)
                     .project();
         } catch (SqlParseException e) {
