@@ -22,6 +22,7 @@ public final class Main {
                 }
             });
             try {
+                show(engine, "Clicks by country", shop.clicksByCountry());
                 show(engine, "Visits by country", shop.visitsByCountry());
                 show(engine, "Clicks of three users, by index", shop.clicksOfUsersBelow(3));
                 show(engine, "Total credit, while it moves", shop.totalCredit());

@@ -65,7 +65,17 @@ final class Shop implements AutoCloseable {
                 .aggregate(count().as("users"), sum("credit").as("credit"));
     }
 
-    /** The report: a parallel scan, a custom operator, a hash join and an aggregate. */
+    /** The report: two parallel scans, a hash join and an aggregate. */
+    Plan clicksByCountry() {
+        Snapshot now = database.snapshot();
+        return now.scan(clicks)
+                .join(now.scan(users), on("user", "id"))
+                .groupBy("country")
+                .aggregate(count().as("clicks"), max("at").as("latest"))
+                .orderBy(asc("country"));
+    }
+
+    /** The same around a custom operator, for which the planner adds an exchange and a sort. */
     Plan visitsByCountry() {
         Snapshot now = database.snapshot();
         return now.scan(clicks)

@@ -10,7 +10,7 @@ import org.h2.mvstore.RootReference;
 
 /** The tables at one moment. MVStore copies a page to change it, so the trees under these roots stay as they are. */
 final class Snapshot {
-    private static final int SPLIT_ROWS = 32_768;
+    private static final int SPLIT_ROWS = 8_192;
 
     private final Map<Table, RootReference<Long, Object[]>> rows = new HashMap<>();
     private final Map<Table, Map<String, RootReference<long[], Boolean>>> indexes = new HashMap<>();

@@ -100,7 +100,9 @@ class ShopTest {
     }
 
     @Test
-    void theReportCountsEveryClickOnce() {
+    void theReportsCountEveryClickOnce() {
+        assertEquals(
+                CLICKS, number(shop.clicksByCountry().aggregate(sum("clicks").as("all")), "all"));
         assertEquals(
                 CLICKS, number(shop.visitsByCountry().aggregate(sum("clicks").as("all")), "all"));
     }

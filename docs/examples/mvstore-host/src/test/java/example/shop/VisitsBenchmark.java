@@ -23,7 +23,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** The custom operator over clicks in arrays, and the whole report over the database, on one worker and on two. */
+/** The custom operator over clicks in arrays, and the reports over the database, on one worker and on two. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
@@ -34,7 +34,7 @@ public class VisitsBenchmark {
     @Param({"1", "2"})
     public int workers;
 
-    @Param("1000000")
+    @Param("2000000")
     public int clicks;
 
     private Shop shop;
@@ -66,6 +66,11 @@ public class VisitsBenchmark {
 
     @Benchmark
     public List<Row> report() {
+        return run(shop.clicksByCountry());
+    }
+
+    @Benchmark
+    public List<Row> reportWithOperator() {
         return run(shop.visitsByCountry());
     }
 
