@@ -155,8 +155,12 @@ final class LayoutClaims {
 
         Map<List<@Nullable Object>, Integer> lanesByKey(List<String> columns) {
             Map<List<@Nullable Object>, Integer> lanes = new HashMap<>();
-            rows.forEach((lane, its) ->
-                    keysOf(its, columns).values().forEach(key -> lanes.put(RowDiff.comparable(key), lane)));
+            for (Map.Entry<Integer, List<List<@Nullable Object>>> lane : rows.entrySet()) {
+                for (List<@Nullable Object> key :
+                        keysOf(lane.getValue(), columns).values()) {
+                    lanes.put(RowDiff.comparable(key), lane.getKey());
+                }
+            }
             return lanes;
         }
 

@@ -78,7 +78,9 @@ record RowDiff(double tolerance) {
     private static List<List<@Nullable Object>> without(
             List<List<@Nullable Object>> rows, List<List<@Nullable Object>> taken) {
         Map<List<@Nullable Object>, Integer> counts = new HashMap<>();
-        taken.forEach(row -> counts.merge(comparable(row), 1, Integer::sum));
+        for (List<@Nullable Object> row : taken) {
+            counts.merge(comparable(row), 1, Integer::sum);
+        }
         List<List<@Nullable Object>> rest = new ArrayList<>();
         for (List<@Nullable Object> row : rows) {
             if (counts.merge(comparable(row), -1, Integer::sum) < 0) {

@@ -25,7 +25,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,11 +118,11 @@ record Rows(Schema schema, List<List<@Nullable Object>> values) {
 
     /** The first few, a line each, to follow a heading. */
     static String show(List<List<@Nullable Object>> rows) {
-        return rows.stream()
-                        .limit(MOST_SHOWN)
-                        .map(row -> "\n    " + format(row))
-                        .collect(Collectors.joining())
-                + (rows.size() > MOST_SHOWN ? "\n    and " + (rows.size() - MOST_SHOWN) + " more" : "");
+        StringBuilder lines = new StringBuilder();
+        for (int i = 0; i < Math.min(rows.size(), MOST_SHOWN); i++) {
+            lines.append("\n    ").append(format(rows.get(i)));
+        }
+        return lines + (rows.size() > MOST_SHOWN ? "\n    and " + (rows.size() - MOST_SHOWN) + " more" : "");
     }
 
     static String format(List<@Nullable Object> row) {
