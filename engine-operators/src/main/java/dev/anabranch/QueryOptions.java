@@ -27,6 +27,7 @@ public final class QueryOptions {
     private int channelDepth = 4;
     private long overflowAllowance = 4 << 20;
     private boolean breaksDeadlocks = true;
+    private boolean isAdmitted;
     private String label = "";
     private @Nullable OperatorInterceptor interceptor;
     private boolean hasTimeline;
@@ -123,6 +124,11 @@ public final class QueryOptions {
         return with(copy -> copy.interceptor = Objects.requireNonNull(starter));
     }
 
+    /** Starts the query even past the engine's limit on running ones: for one that a running query waits for. */
+    public QueryOptions withoutAdmissionLimit() {
+        return with(copy -> copy.isAdmitted = true);
+    }
+
     /** Lets deadlocks hang, to show that tests would notice. */
     QueryOptions withoutDeadlockBreaking() {
         return with(copy -> copy.breaksDeadlocks = false);
@@ -146,6 +152,7 @@ public final class QueryOptions {
                 channelDepth,
                 overflowAllowance,
                 breaksDeadlocks,
+                isAdmitted,
                 interceptor,
                 label,
                 hasTimeline,
@@ -166,6 +173,7 @@ public final class QueryOptions {
         copy.channelDepth = channelDepth;
         copy.overflowAllowance = overflowAllowance;
         copy.breaksDeadlocks = breaksDeadlocks;
+        copy.isAdmitted = isAdmitted;
         copy.label = label;
         copy.interceptor = interceptor;
         copy.hasTimeline = hasTimeline;

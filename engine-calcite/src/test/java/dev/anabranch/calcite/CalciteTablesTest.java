@@ -1,5 +1,9 @@
 package dev.anabranch.calcite;
 
+import dev.anabranch.Engine;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.anabranch.QueryOptions;
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.anabranch.calcite.Connections.assertSame;
 import static dev.anabranch.calcite.Shop.explain;
 import static dev.anabranch.calcite.Shop.rows;
@@ -209,6 +213,18 @@ public class CalciteTablesTest {
         assertThat(rows(ours, sql)).hasSize(30);
         assertThat(threads).containsExactly(Thread.currentThread());
         assertThat(open).hasValue(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void thePartsOfAStatementDoNotWaitForEachOthersWorkerOrPlace(int workers) throws SQLException {
+        QueryOptions lanes = QueryOptions.defaults().withForcedLanes(2).withBatchRows(4);
+        try (Engine engine = Engine.builder().workers(workers).admission(1, 1).defaultOptions(lanes).build();
+                Connection ours = AnabranchDriver.connect(engine, Shop.properties())) {
+            Shop.addTo(ours, AnabranchTable::of);
+
+            assertThat(rows(ours, "select sum(twice(id)) from items")).containsExactly("3660");
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.anabranch.calcite;
 
+import java.math.RoundingMode;
 import static dev.anabranch.calcite.Shop.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -121,6 +122,15 @@ public class StatementTest {
             assertFails(() -> run(statement, "one", 1), "22000", "parameter 1");
             statement.clearParameters();
             assertFails(statement::executeQuery, "07001", "unbound parameter");
+        }
+    }
+
+    @Test
+    void aFactorWithMoreDigitsThanItsTypeIsNotRounded() throws SQLException {
+        try (PreparedStatement statement = connections.ours().prepareStatement("select id, rent * ? from shops where rent > ?")) {
+            assertThat(run(statement, new BigDecimal("0.075"), 10)).containsExactly("1|0.7875");
+            assertThat(run(statement, new BigDecimal("0.5"), BigDecimal.TEN.divide(BigDecimal.valueOf(1.1), 50, RoundingMode.UP))).containsExactly("1|5.25");
+            assertThat(statement.unwrap(AnabranchStatement.class).profiles()).hasSize(1);
         }
     }
 

@@ -26,10 +26,10 @@ public final class Admission {
         this.mostQueued = mostQueued;
     }
 
-    /** A small query is let in even past the limit. */
-    synchronized Ticket enter(boolean isSmall) {
+    /** A small query, or one that a running query waits for, is let in even past the limit. */
+    synchronized Ticket enter(boolean isExempt) {
         Ticket ticket = new Ticket();
-        if (isSmall || (running < mostRunning && queued.isEmpty())) {
+        if (isExempt || (running < mostRunning && queued.isEmpty())) {
             running++;
             ticket.admitted.complete(true);
             return ticket;

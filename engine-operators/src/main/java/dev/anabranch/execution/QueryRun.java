@@ -99,7 +99,7 @@ public final class QueryRun {
         CompletableFuture<Boolean> admitted;
         try {
             isSmall = isSmall();
-            Admission.Ticket given = resources.admission().enter(isSmall);
+            Admission.Ticket given = resources.admission().enter(isSmall || settings.isAdmitted());
             ticket = given;
             admitted = given.admitted;
         } catch (QueryException refusal) {

@@ -26,6 +26,7 @@ public record RunSettings(
         int channelDepth,
         long overflowAllowance,
         boolean breaksDeadlocks,
+        boolean isAdmitted,
         @Nullable OperatorInterceptor interceptor,
         String label,
         boolean hasTimeline,

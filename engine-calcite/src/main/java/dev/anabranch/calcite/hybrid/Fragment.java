@@ -74,6 +74,10 @@ final class Fragment {
         return template().flatMap(plan -> unbound.valuesIn(execution, plan.parameters()));
     }
 
+    boolean canRun(DataContext execution) {
+        return unbound.canRun(execution);
+    }
+
     /** A plan for one execution alone. */
     Plan planFor(DataContext execution, IntFunction<Supplier<Enumerable<?>>> rows, @Nullable ReaderThread reader) {
         return new PlanTranslator(bindings(execution, rows, reader)).translate(tree);

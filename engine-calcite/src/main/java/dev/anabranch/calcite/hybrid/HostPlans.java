@@ -131,27 +131,4 @@ public final class HostPlans {
         Engine engine = Engine.builder().workers(0).build();
         return new RunningQuery(engine.start(plan), codecs, null, closed -> engine.close());
     }
-
-    /** Generated code finds the objects that it was compiled with among the variables of its execution. */
-    private record WithStash(DataContext execution, Map<String, Object> stash) implements DataContext {
-        @Override
-        public @Nullable SchemaPlus getRootSchema() {
-            return execution.getRootSchema();
-        }
-
-        @Override
-        public JavaTypeFactory getTypeFactory() {
-            return execution.getTypeFactory();
-        }
-
-        @Override
-        public QueryProvider getQueryProvider() {
-            return execution.getQueryProvider();
-        }
-
-        @Override
-        public @Nullable Object get(String name) {
-            return stash.containsKey(name) ? stash.get(name) : execution.get(name);
-        }
-    }
 }

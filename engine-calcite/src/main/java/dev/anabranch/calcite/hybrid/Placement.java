@@ -1,5 +1,6 @@
 package dev.anabranch.calcite.hybrid;
 
+import java.util.ArrayList;
 import dev.anabranch.calcite.planning.PlannedJoin;
 import dev.anabranch.calcite.translate.CalciteFunctions;
 import dev.anabranch.calcite.translate.PlanTranslator;
@@ -71,6 +72,7 @@ public final class Placement {
     private final Function<DataContext, Execution> executions;
     private final CalciteFunctions functions;
     private final Adapters adapters = new Adapters();
+private final List<Fragment> fragments = new ArrayList<>();
     private final IdentityHashMap<RelNode, Boolean> isOurs = new IdentityHashMap<>();
     private final IdentityHashMap<RelNode, RelNode> kept = new IdentityHashMap<>();
 
@@ -107,6 +109,11 @@ public final class Placement {
                 : Optional.empty();
     }
 
+    /** Whether the engine can run what was placed on it with the parameters of an execution. */
+    public boolean canRun(DataContext execution) {
+        return fragments.stream().allMatch(fragment -> fragment.canRun(execution));
+    }
+
     private @Nullable Fragment tryFragment(RelNode tree) {
         try {
             return new Fragment(tree, functions);
@@ -117,7 +124,8 @@ public final class Placement {
     }
 
     private EngineRel nodeFor(Fragment fragment, RelCollation order, double rowCount) {
-        RelTraitSet traits = fragment.tree()
+        fragments.add(fragment);
+RelTraitSet traits = fragment.tree()
                 .getCluster()
                 .traitSetOf(EnumerableConvention.INSTANCE)
                 .replace(order);

@@ -36,8 +36,8 @@ final class EnginePreparation extends CalcitePreparation {
         }
     }
 
-    private final Session session;
-    private final Runnable onConverting;
+    private final Placement placement;
+private boolean hasBegunConverting;
     private boolean isLookingForViews;
 
     EnginePreparation(
@@ -45,11 +45,17 @@ final class EnginePreparation extends CalcitePreparation {
             CalcitePrepare.Context context,
             CalciteCatalogReader catalog,
             RelOptCluster cluster,
-            Session session,
-            Runnable onConverting) {
+            Session session) {
         super(prepare, context, catalog, cluster);
-        this.session = session;
-        this.onConverting = onConverting;
+        placement = new Placement(rexBuilder, context.config(), session::executionOf);
+    }
+
+    Placement placement() {
+        return placement;
+    }
+
+    boolean hasBegunConverting() {
+        return hasBegunConverting;
     }
 
     /**
@@ -60,7 +66,7 @@ final class EnginePreparation extends CalcitePreparation {
     @Override
     protected SqlToRelConverter getSqlToRelConverter(
             SqlValidator validator, CatalogReader catalog, SqlToRelConverter.Config config) {
-        onConverting.run();
+        hasBegunConverting = true;
         return super.getSqlToRelConverter(
                 validator,
                 catalog,
@@ -87,8 +93,7 @@ final class EnginePreparation extends CalcitePreparation {
             super.optimize(root, views, lattices);
             isLookingForViews = false;
         }
-        RelRoot placed = new Placement(rexBuilder, context.config(), session::executionOf)
-                .place(root)
+        RelRoot placed = placement.place(root)
                 .orElseThrow(NothingPlaced::new);
         return isAllOurs(placed) ? placed : super.optimize(placed, List.of(), List.of());
     }

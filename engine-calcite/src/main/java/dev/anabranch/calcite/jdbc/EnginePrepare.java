@@ -1,5 +1,6 @@
 package dev.anabranch.calcite.jdbc;
 
+import org.jspecify.annotations.Nullable;
 import dev.anabranch.Query;
 import java.lang.reflect.Type;
 import org.apache.calcite.linq4j.Queryable;
@@ -19,7 +20,7 @@ final class EnginePrepare extends CalcitePrepareImpl {
 
     private final Session session;
     private boolean usesEngine = true;
-    private boolean hasBegunConverting;
+    private @Nullable EnginePreparation attempt;
 
     EnginePrepare(Session session) {
         this.session = session;
@@ -29,16 +30,28 @@ final class EnginePrepare extends CalcitePrepareImpl {
     @Override
     public <T> CalciteSignature<T> prepareSql(Context context, Query<T> query, Type rowClass, long maxRows) {
         try {
-            return super.prepareSql(context, query, rowClass, -1);
+            CalciteSignature<T> ours = super.prepareSql(context, query, rowClass, -1);
+            return attempt == null || ours.parameters.isEmpty()
+                    ? ours
+                    : StandIn.around(ours, attempt.placement()::canRun, () -> prepareWithoutEngine(context, query, rowClass));
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
             // Parsing would fail again, and DDL may have had effects.
-            if (!hasBegunConverting && query.sql != null) {
+            if (query.sql != null && (attempt == null || !attempt.hasBegunConverting())) {
                 throw e;
             } else if (!(e instanceof EnginePreparation.NothingPlaced || e instanceof CalciteContextException)) {
                 LOG.debug("planning with the engine failed, so Calcite plans alone", e);
             }
-            usesEngine = false;
+            return prepareWithoutEngine(context, query, rowClass);
+        }
+    }
+
+    private <T> CalciteSignature<T> prepareWithoutEngine(Context context, Query<T> query, Type rowClass) {
+        usesEngine = false;
+        Dummy.push(context);
+        try {
             return super.prepareSql(context, query, rowClass, -1);
+        } finally {
+            Dummy.pop(context);
         }
     }
 
@@ -54,8 +67,10 @@ final class EnginePrepare extends CalcitePrepareImpl {
             return super.getPreparingStmt(context, rowClass, catalog, planner);
         }
         RelOptCluster cluster = createCluster(planner, new RexBuilder(context.getTypeFactory()));
-        return usesEngine
-                ? new EnginePreparation(this, context, catalog, cluster, session, () -> hasBegunConverting = true)
-                : new CalcitePreparation(this, context, catalog, cluster);
+        if (!usesEngine) {
+            return new CalcitePreparation(this, context, catalog, cluster);
+        }
+        attempt = new EnginePreparation(this, context, catalog, cluster, session);
+        return attempt;
     }
 }

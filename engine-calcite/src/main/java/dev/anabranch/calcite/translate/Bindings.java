@@ -1,5 +1,6 @@
 package dev.anabranch.calcite.translate;
 
+import java.math.RoundingMode;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
@@ -31,7 +32,8 @@ public final class Bindings {
     private final @Nullable DataContext execution;
     private final Function<RelNode, @Nullable TableSource> inputs;
     private final Map<String, Codec> parameters = new HashMap<>();
-    private boolean wasExecutionMissed;
+    private final Map<String, Type> decimals = new HashMap<>();
+private boolean wasExecutionMissed;
 
     /** @param inputs the source for a node that Calcite runs, and null for any other */
     public Bindings(
@@ -97,11 +99,36 @@ public final class Bindings {
             return new Literal(type, value);
         } catch (QueryException e) {
             if (value instanceof Number && type.isNumeric()) {
-                return Expressions.lit(value);
+                return Expressions.lit(value instanceof BigDecimal decimal ? toMostDigits(decimal) : value);
             }
             throw new QueryException(
                     e.category(), "parameter " + (parameter.getIndex() + 1) + ": " + e.getMessage(), e);
         }
+    }
+
+    private static BigDecimal toMostDigits(BigDecimal decimal) {
+        int room = Type.MAX_PRECISION - Math.max(1, decimal.precision() - decimal.scale());
+        return decimal.scale() > room && room >= 0 ? decimal.setScale(room, RoundingMode.HALF_UP) : decimal;
+    }
+
+    /** A parameter that is not just compared. The types of what is computed with a decimal have no room for more digits. */
+    Expression computedWith(RexDynamicParam parameter) {
+        Expression value = given(parameter);
+        Type type = SqlTypes.toEngine(parameter.getType());
+        if (type.kind() == Type.Kind.DECIMAL) {
+            decimals.put(name(parameter.getIndex()), type);
+            if (value instanceof Literal literal && !literal.type().equals(type)) {
+                throw new QueryException(
+                        ErrorCategory.INVALID_VALUE,
+                        "parameter " + (parameter.getIndex() + 1) + ": " + literal + " does not fit " + type);
+            }
+        }
+        return value;
+    }
+
+    /** Whether the decimal parameters that the plan computes with fit their types, without which it cannot run. */
+    public boolean canRun(DataContext context) {
+        return decimals.isEmpty() || valuesIn(context, decimals).isPresent();
     }
 
     /** A number that shapes the plan, such as a limit. */

@@ -54,7 +54,7 @@ final class Scalars {
         } else if (node instanceof RexLiteral literal) {
             return Literals.translate(literal);
         } else if (node instanceof RexDynamicParam parameter) {
-            return Casts.ofParameter(bindings.given(parameter), parameter.getType());
+            return Casts.ofParameter(bindings.computedWith(parameter), parameter.getType());
         } else if (!(node instanceof RexCall) || node instanceof RexOver || node instanceof RexSubQuery) {
             throw QueryException.invalidPlan("the engine cannot compute " + node);
         }
