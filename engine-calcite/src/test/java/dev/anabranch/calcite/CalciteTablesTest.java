@@ -1,15 +1,13 @@
 package dev.anabranch.calcite;
 
-import dev.anabranch.Engine;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.anabranch.QueryOptions;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.anabranch.calcite.Connections.assertSame;
 import static dev.anabranch.calcite.Shop.explain;
 import static dev.anabranch.calcite.Shop.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.anabranch.Engine;
+import dev.anabranch.QueryOptions;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -55,6 +53,8 @@ import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The tables that a Calcite host already has. */
 public class CalciteTablesTest {
@@ -219,7 +219,11 @@ public class CalciteTablesTest {
     @ValueSource(ints = {0, 1})
     void thePartsOfAStatementDoNotWaitForEachOthersWorkerOrPlace(int workers) throws SQLException {
         QueryOptions lanes = QueryOptions.defaults().withForcedLanes(2).withBatchRows(4);
-        try (Engine engine = Engine.builder().workers(workers).admission(1, 1).defaultOptions(lanes).build();
+        try (Engine engine = Engine.builder()
+                        .workers(workers)
+                        .admission(1, 1)
+                        .defaultOptions(lanes)
+                        .build();
                 Connection ours = AnabranchDriver.connect(engine, Shop.properties())) {
             Shop.addTo(ours, AnabranchTable::of);
 

@@ -1,6 +1,5 @@
 package dev.anabranch.calcite;
 
-import java.math.RoundingMode;
 import static dev.anabranch.calcite.Shop.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -18,6 +17,7 @@ import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -127,9 +127,14 @@ public class StatementTest {
 
     @Test
     void aFactorWithMoreDigitsThanItsTypeIsNotRounded() throws SQLException {
-        try (PreparedStatement statement = connections.ours().prepareStatement("select id, rent * ? from shops where rent > ?")) {
+        try (PreparedStatement statement =
+                connections.ours().prepareStatement("select id, rent * ? from shops where rent > ?")) {
             assertThat(run(statement, new BigDecimal("0.075"), 10)).containsExactly("1|0.7875");
-            assertThat(run(statement, new BigDecimal("0.5"), BigDecimal.TEN.divide(BigDecimal.valueOf(1.1), 50, RoundingMode.UP))).containsExactly("1|5.25");
+            assertThat(run(
+                            statement,
+                            new BigDecimal("0.5"),
+                            BigDecimal.TEN.divide(BigDecimal.valueOf(1.1), 50, RoundingMode.UP)))
+                    .containsExactly("1|5.25");
             assertThat(statement.unwrap(AnabranchStatement.class).profiles()).hasSize(1);
         }
     }

@@ -58,6 +58,7 @@ public final class EngineRel extends AbstractRelNode implements EnumerableRel {
     }
 
     @Override
+    @SuppressWarnings("unchecked") // Generated code has raw types.
     public Result implement(EnumerableRelImplementor implementor, Prefer preference) {
         List<Expression> inputRows = new ArrayList<>();
         for (RelNode input : inputs) {

@@ -70,7 +70,8 @@ public final class Execution {
         check();
         Engine on = engine.get();
         // A statement is admitted once, since the part that has a place may be waiting for this one.
-QueryOptions chosen = options.apply(running.isEmpty() ? on.options() : on.options().withoutAdmissionLimit());
+        QueryOptions chosen =
+                options.apply(running.isEmpty() ? on.options() : on.options().withoutAdmissionLimit());
         Query query = on.start(plan, values, deadlineNanos.isPresent() ? chosen.withDeadline(timeLeft()) : chosen);
         latest.put(fragment, query);
         RunningQuery rows = new RunningQuery(query, fragment.codecs(), reader, running::remove);

@@ -1,10 +1,10 @@
 package dev.anabranch.calcite.hybrid;
 
-import java.util.ArrayList;
 import dev.anabranch.calcite.planning.PlannedJoin;
 import dev.anabranch.calcite.translate.CalciteFunctions;
 import dev.anabranch.calcite.translate.PlanTranslator;
 import dev.anabranch.error.QueryException;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -72,7 +72,7 @@ public final class Placement {
     private final Function<DataContext, Execution> executions;
     private final CalciteFunctions functions;
     private final Adapters adapters = new Adapters();
-private final List<Fragment> fragments = new ArrayList<>();
+    private final List<Fragment> fragments = new ArrayList<>();
     private final IdentityHashMap<RelNode, Boolean> isOurs = new IdentityHashMap<>();
     private final IdentityHashMap<RelNode, RelNode> kept = new IdentityHashMap<>();
 
@@ -125,7 +125,7 @@ private final List<Fragment> fragments = new ArrayList<>();
 
     private EngineRel nodeFor(Fragment fragment, RelCollation order, double rowCount) {
         fragments.add(fragment);
-RelTraitSet traits = fragment.tree()
+        RelTraitSet traits = fragment.tree()
                 .getCluster()
                 .traitSetOf(EnumerableConvention.INSTANCE)
                 .replace(order);

@@ -37,7 +37,7 @@ final class EnginePreparation extends CalcitePreparation {
     }
 
     private final Placement placement;
-private boolean hasBegunConverting;
+    private boolean hasBegunConverting;
     private boolean isLookingForViews;
 
     EnginePreparation(
@@ -93,8 +93,7 @@ private boolean hasBegunConverting;
             super.optimize(root, views, lattices);
             isLookingForViews = false;
         }
-        RelRoot placed = placement.place(root)
-                .orElseThrow(NothingPlaced::new);
+        RelRoot placed = placement.place(root).orElseThrow(NothingPlaced::new);
         return isAllOurs(placed) ? placed : super.optimize(placed, List.of(), List.of());
     }
 

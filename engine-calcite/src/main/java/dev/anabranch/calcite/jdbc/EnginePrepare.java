@@ -1,6 +1,5 @@
 package dev.anabranch.calcite.jdbc;
 
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.Query;
 import java.lang.reflect.Type;
 import org.apache.calcite.linq4j.Queryable;
@@ -11,6 +10,7 @@ import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.prepare.CalcitePrepareImpl;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.runtime.CalciteContextException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +33,8 @@ final class EnginePrepare extends CalcitePrepareImpl {
             CalciteSignature<T> ours = super.prepareSql(context, query, rowClass, -1);
             return attempt == null || ours.parameters.isEmpty()
                     ? ours
-                    : StandIn.around(ours, attempt.placement()::canRun, () -> prepareWithoutEngine(context, query, rowClass));
+                    : StandIn.around(
+                            ours, attempt.placement()::canRun, () -> prepareWithoutEngine(context, query, rowClass));
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
             // Parsing would fail again, and DDL may have had effects.
             if (query.sql != null && (attempt == null || !attempt.hasBegunConverting())) {

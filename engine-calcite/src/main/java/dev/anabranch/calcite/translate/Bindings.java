@@ -1,6 +1,5 @@
 package dev.anabranch.calcite.translate;
 
-import java.math.RoundingMode;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
@@ -9,6 +8,7 @@ import dev.anabranch.expression.Literal;
 import dev.anabranch.source.TableSource;
 import dev.anabranch.type.Type;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -33,7 +33,7 @@ public final class Bindings {
     private final Function<RelNode, @Nullable TableSource> inputs;
     private final Map<String, Codec> parameters = new HashMap<>();
     private final Map<String, Type> decimals = new HashMap<>();
-private boolean wasExecutionMissed;
+    private boolean wasExecutionMissed;
 
     /** @param inputs the source for a node that Calcite runs, and null for any other */
     public Bindings(

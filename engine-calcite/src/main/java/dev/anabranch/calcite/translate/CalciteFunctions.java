@@ -150,6 +150,7 @@ public final class CalciteFunctions {
         }
     }
 
+    @SuppressWarnings("unchecked") // Generated code has raw types.
     private Compiled compile(RexNode body, RelDataType row) {
         try {
             ParameterExpression values = Expressions.parameter(Object[].class, "values");
@@ -177,7 +178,8 @@ public final class CalciteFunctions {
             compiler.setImplementedInterfaces(new Class<?>[] {Code.class});
             compiler.cook(Expressions.toString(Expressions.methodDecl(
                     Modifier.PUBLIC, Function1.class, "start", List.of(DataContext.ROOT), code)));
-            return new Compiled((Code) compiler.getClazz().getConstructor().newInstance(), readsExecution(code));
+            return new Compiled(
+                    compiler.getClazz().asSubclass(Code.class).getConstructor().newInstance(), readsExecution(code));
         } catch (CompileException | ReflectiveOperationException | RuntimeException e) {
             throw new QueryException(ErrorCategory.INVALID_PLAN, "Calcite has no code for " + body, e);
         }

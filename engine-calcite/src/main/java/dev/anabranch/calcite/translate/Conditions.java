@@ -126,7 +126,9 @@ final class Conditions {
      * not cut to fit its type, which would make it equal to what it is not.
      */
     static Expression compared(RexNode node, Scalars scalars) {
-        if (node instanceof RexDynamicParam parameter && parameter.getType().getSqlTypeName() != SqlTypeName.CHAR && parameter.getType().getSqlTypeName() != SqlTypeName.REAL) {
+        if (node instanceof RexDynamicParam parameter
+                && parameter.getType().getSqlTypeName() != SqlTypeName.CHAR
+                && parameter.getType().getSqlTypeName() != SqlTypeName.REAL) {
             return scalars.bindings().given(parameter);
         } else if (node instanceof RexCall cast && cast.getKind() == SqlKind.CAST) {
             RexNode inner = cast.getOperands().get(0);
