@@ -1,6 +1,5 @@
 package dev.anabranch;
 
-import dev.anabranch.join.PartitionedJoinDefinition;
 import static dev.anabranch.expression.Expressions.col;
 
 import dev.anabranch.error.QueryException;
@@ -13,6 +12,7 @@ import dev.anabranch.join.JoinSpec;
 import dev.anabranch.join.LookupJoinDefinition;
 import dev.anabranch.join.MergeJoinDefinition;
 import dev.anabranch.join.NestedLoopJoinDefinition;
+import dev.anabranch.join.PartitionedJoinDefinition;
 import dev.anabranch.join.SpareNames;
 import dev.anabranch.source.TableIndex;
 import dev.anabranch.type.Schema;

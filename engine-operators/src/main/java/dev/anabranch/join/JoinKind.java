@@ -1,7 +1,5 @@
 package dev.anabranch.join;
 
-
-
 /** What a join gives, once it is known which pairs of rows match. */
 public enum JoinKind {
     INNER(""),

@@ -2,7 +2,6 @@ package dev.anabranch.planner;
 
 import dev.anabranch.aggregate.AggregateDefinition;
 import dev.anabranch.exchange.Exchange;
-
 import dev.anabranch.join.JoinSpec;
 import dev.anabranch.join.NestedLoopJoinDefinition;
 import dev.anabranch.operator.OperatorDefinition;
@@ -11,7 +10,6 @@ import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.LimitDefinition;
 import dev.anabranch.stream.ProjectDefinition;
 import java.util.List;
-
 import java.util.stream.IntStream;
 
 /**

@@ -1,7 +1,6 @@
 package dev.anabranch.planner;
 
 import dev.anabranch.expression.Expression;
-
 import dev.anabranch.join.NestedLoopJoinDefinition;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.scan.ScanDefinition;

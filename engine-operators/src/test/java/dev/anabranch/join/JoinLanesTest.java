@@ -1,6 +1,5 @@
 package dev.anabranch.join;
 
-import dev.anabranch.profile.NodeProfile;
 import static dev.anabranch.JoinKeys.on;
 import static dev.anabranch.JoinKeys.onNullSafe;
 import static dev.anabranch.expression.Expressions.col;
@@ -18,6 +17,7 @@ import dev.anabranch.QueryOptions;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.exchange.Exchange;
+import dev.anabranch.profile.NodeProfile;
 import dev.anabranch.support.CheckedEngine;
 import dev.anabranch.support.GeneratedSource;
 import dev.anabranch.support.HostOperator;
@@ -216,13 +216,15 @@ class JoinLanesTest {
     void aKeyOfOneNameIsTheRightsInARightJoinAndEithersInAFullJoin() {
         Plan left = ints("k", 1, 2, null).withColumn("l", col("k"));
         Plan right = column("k", Type.BIGINT, 2L, 3L, null).withColumn("r", col("k"));
-        for (JoinKeys keys : List.of(on("k", "k"), on("k", "k").byMerge(), on("k", "k").partitioned())) {
+        for (JoinKeys keys :
+                List.of(on("k", "k"), on("k", "k").byMerge(), on("k", "k").partitioned())) {
             assertRows(left.rightJoin(right, keys), List.of(row(2L, 2, 2L), row(3L, null, 3L), row(null, null, null)));
             assertRows(
                     left.fullJoin(right, keys).filter(col("k").gt(0)),
                     List.of(row(1L, 1, null), row(2L, 2, 2L), row(3L, null, 3L)));
             assertRows(
-                    left.fullJoin(left.rename("l", "r").filter(col("k").gt(1)), keys.where(col("k").gt(5))).select("k"),
+                    left.fullJoin(left.rename("l", "r").filter(col("k").gt(1)), keys.where(col("k").gt(5)))
+                            .select("k"),
                     List.of(row(1), row(2), row(2), row((Object) null)));
         }
     }
@@ -238,7 +240,8 @@ class JoinLanesTest {
                         outer.notIn(inner, less), List.<List<Object>>of(),
                         outer.scalarJoin(inner, on(col("a").eq(col("b")))), List.of(row(7, 7L)))
                 .forEach((plan, expected) -> {
-                    CheckedEngine.Result result = engine.run(plan, QueryOptions.defaults().withForcedLanes(4));
+                    CheckedEngine.Result result =
+                            engine.run(plan, QueryOptions.defaults().withForcedLanes(4));
                     assertThat(result.rows()).isEqualTo(expected);
                     NodeProfile join = result.profile().nodes().stream()
                             .filter(node -> node.name().endsWith("nested-loop join"))

@@ -1,20 +1,21 @@
 package dev.anabranch.join;
 
-import dev.anabranch.Engine;
-import dev.anabranch.support.EngineFixture;
-import dev.anabranch.exchange.Exchange;
-import dev.anabranch.support.LaneOperator;
-import dev.anabranch.support.NumberSource;
-import dev.anabranch.operator.Operator;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.anabranch.Plan;
-import dev.anabranch.operator.Step;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.anabranch.JoinKeys.on;
 import static dev.anabranch.function.Aggregates.count;
 import static dev.anabranch.support.CheckedEngine.row;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.Engine;
+import dev.anabranch.Plan;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.operator.Step;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.LaneOperator;
+import dev.anabranch.support.NumberSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lanes that wait for each other before they give the right rows that found no match. */
 class ProbeBarrierTest extends EngineFixture {

@@ -1,19 +1,20 @@
 package dev.anabranch.planner;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.anabranch.support.EngineFixture;
-import dev.anabranch.expression.Expressions;
-import java.util.List;
-import dev.anabranch.support.NumberSource;
-import dev.anabranch.Plan;
-import dev.anabranch.expression.ScalarFunction;
-import org.junit.jupiter.api.Test;
-import dev.anabranch.type.Type;
 import static dev.anabranch.JoinKeys.on;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.expression.Expressions.when;
 import static dev.anabranch.support.CheckedEngine.row;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.Plan;
+import dev.anabranch.expression.Expressions;
+import dev.anabranch.expression.ScalarFunction;
+import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.NumberSource;
+import dev.anabranch.type.Type;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
 
 class FilterMovesTest extends EngineFixture {
     private static final Plan NUMBERS = NumberSource.scan(2, 5);
@@ -51,7 +52,8 @@ class FilterMovesTest extends EngineFixture {
         ScalarFunction next = ScalarFunction.named("next", Type.BIGINT, Type.BIGINT)
                 .neverFails()
                 .computedBy((in, row, out) -> out.setLong(0, calls.getAndIncrement()));
-        Plan plan = NUMBERS.select(next.call(col("n")).as("ticket")).filter(col("ticket").lt(3));
+        Plan plan = NUMBERS.select(next.call(col("n")).as("ticket"))
+                .filter(col("ticket").lt(3));
 
         assertThat(checked.rows(plan)).containsExactlyInAnyOrderElementsOf(NumberSource.rows(0, 3));
         assertThat(calls).hasValue(10);
