@@ -47,7 +47,7 @@ final class SplitNumbering implements Operator {
         this.lane = lane;
         this.counts = counts;
         input = lane.input(0);
-        mostBytes = Math.min(MAX_HELD_BYTES, context.memory().limit() / SHARE_OF_MEMORY / lane.laneCount());
+        mostBytes = Math.min(MAX_HELD_BYTES, context.memory().share() / SHARE_OF_MEMORY / lane.laneCount());
     }
 
     @Override
