@@ -69,8 +69,8 @@ class SourceCheckTest {
             return LongStream.range(4L * split, 4L * split + 4);
         }
 
-        void closed(boolean hasEnded) {
-            open.decrementAndGet();
+        boolean closesBeforeItsEnd() {
+            return true;
         }
 
         @Override
@@ -102,7 +102,7 @@ class SourceCheckTest {
 
                 @Override
                 public void close() {
-                    closed(!rest.hasNext());
+                    open.addAndGet(closesBeforeItsEnd() || !rest.hasNext() ? -1 : 0);
                 }
             });
         }
@@ -211,8 +211,8 @@ class SourceCheckTest {
         assertCaught(
                 new Honest() {
                     @Override
-                    void closed(boolean hasEnded) {
-                        open.addAndGet(hasEnded ? -1 : 0);
+                    boolean closesBeforeItsEnd() {
+                        return false;
                     }
                 },
                 "leaked cursors");
