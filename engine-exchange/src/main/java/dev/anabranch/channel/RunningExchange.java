@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One exchange of one query: a channel for every pair of lanes, and the operators at their ends. Thread-safe. */
 public final class RunningExchange implements OperatorFactory {
-    /** Pages shrink so that full channels take at most this fraction of the memory limit, but not below the floor. */
+    /** Pages shrink so that full channels take at most this fraction of the query's share, but not below the floor. */
     private static final int SHARE_OF_MEMORY = 16;
 
     private static final int SMALLEST_SHRUNK_PAGE = 256;
@@ -65,7 +65,7 @@ public final class RunningExchange implements OperatorFactory {
         }
         // Besides its queue, a channel has a packet being filled and one being read.
         long inFlight = (long) producers.size() * consumers.size() * (Math.min(settings.depth(), 16) + 2);
-        long affordable = Math.max(SMALLEST_SHRUNK_PAGE, context.memory().limit() / SHARE_OF_MEMORY / inFlight);
+        long affordable = Math.max(SMALLEST_SHRUNK_PAGE, context.memory().share() / SHARE_OF_MEMORY / inFlight);
         pageSize = new PageSize(schema, (int) Math.min(settings.pageBytes(), affordable), context.batchRows());
         packets = new PacketPool(schema, context.memory(), settings.overflowAllowance(), inFlight);
         sampledBounds =
