@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class SqlComparison {
     private static final Duration PEER_WARM_UP = Duration.ofMillis(200);
     private static final double MILLIS_TIMED = 2_500;
+    private static final Duration WARMING_SPELL = Duration.ofMillis(600);
     private static final int FEWEST_ROUNDS = 5;
     private static final int MOST_ROUNDS = 31;
     private static final int PREPARING_ROUNDS = 15;
@@ -136,7 +137,7 @@ public final class SqlComparison {
             };
             Timing.repeat(contestants[2], PEER_WARM_UP);
             Timing.repeat(contestants[3], PEER_WARM_UP);
-            Timing.warmUp(() -> Timing.mediansWithoutWarmUp(1, contestants[0], contestants[1]));
+            Timing.warmUp(() -> Timing.mediansWithoutWarmUp(1, contestants[0], contestants[1]), WARMING_SPELL);
             double round =
                     Arrays.stream(Timing.mediansWithoutWarmUp(1, contestants)).sum();
             double[] millis = Timing.mediansWithoutWarmUp(
