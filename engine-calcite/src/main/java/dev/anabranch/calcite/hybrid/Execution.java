@@ -31,7 +31,10 @@ public final class Execution {
 
     private OptionalLong deadlineNanos = OptionalLong.empty();
 
-    /** @param cancelFlag the flag by which Calcite's operators and tables learn that the statement was cancelled */
+    /**
+     * The executions of one statement, in turn.
+     *
+     * @param cancelFlag the flag by which Calcite's operators and tables learn that the statement was cancelled */
     public Execution(Supplier<Engine> engine, AtomicBoolean cancelFlag) {
         this.engine = engine;
         this.cancelFlag = cancelFlag;

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.adapter.enumerable.EnumerableInterpreter;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
@@ -39,7 +40,8 @@ final class LogicalTrees {
     /** A physical node may owe its order to how it runs, which only a sort can stand for. */
     static RelNode of(RelNode tree) {
         RelCollation order = tree.getTraitSet().isEnabled(RelCollationTraitDef.INSTANCE) && isPhysical(tree)
-                ? tree.getTraitSet().getTraits(RelCollationTraitDef.INSTANCE).get(0)
+                ? Objects.requireNonNull(tree.getTraitSet().getTraits(RelCollationTraitDef.INSTANCE))
+                        .get(0)
                 : RelCollations.EMPTY;
         if (!order.getFieldCollations().isEmpty() && !(tree instanceof Sort || tree instanceof EnumerableLimit)) {
             return LogicalSort.create(unordered(tree), order, null, null);

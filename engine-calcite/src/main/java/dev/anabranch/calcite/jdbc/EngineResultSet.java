@@ -6,6 +6,7 @@ import dev.anabranch.calcite.translate.Codec;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.Calendar;
 import java.util.Collections;
@@ -157,7 +158,7 @@ final class EngineResultSet extends AvaticaResultSet {
     private @Nullable Timestamp withMicros(@Nullable Timestamp time, int column) {
         if (time != null && vectors != null && vectors.has(column - 1, Codec.TIMESTAMP)) {
             int micros = Math.floorMod(vectors.word(column - 1), MICROS_PER_MILLI);
-            time.setNanos(time.toInstant().plus(micros, ChronoUnit.MICROS).getNano());
+            time.setNanos(time.toInstant().plus(micros, ChronoUnit.MICROS).get(ChronoField.NANO_OF_SECOND));
         }
         return time;
     }

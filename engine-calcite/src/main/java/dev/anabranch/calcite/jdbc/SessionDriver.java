@@ -30,7 +30,7 @@ public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
         this.session = session;
     }
 
-    /** @param properties all of them, with those of the URL */
+    /** Connects with these properties, among which are those of the URL already. */
     public static CalciteConnection connect(String url, Properties properties, @Nullable Engine hostEngine)
             throws SQLException {
         SessionDriver driver = new SessionDriver(new Session(hostEngine));

@@ -35,7 +35,10 @@ public final class Bindings {
     private final Map<String, Type> decimals = new HashMap<>();
     private boolean wasExecutionMissed;
 
-    /** @param inputs the source for a node that Calcite runs, and null for any other */
+    /**
+     * Bindings for one translation.
+     *
+     * @param inputs the source for a node that Calcite runs, and null for any other */
     public Bindings(
             CalciteFunctions functions,
             @Nullable DataContext execution,

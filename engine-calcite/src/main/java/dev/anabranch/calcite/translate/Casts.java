@@ -48,8 +48,9 @@ final class Casts {
             return scalars.translateAs(operand, to);
         }
         boolean isSame = from.getSqlTypeName() == to.getSqlTypeName() && from.getPrecision() == to.getPrecision();
-        boolean isSameUnit =
-                SqlTypeUtil.isInterval(from) && SqlTypeUtil.isInterval(to) && from.getFamily() == to.getFamily();
+        boolean isSameUnit = SqlTypeUtil.isInterval(from)
+                && SqlTypeUtil.isInterval(to)
+                && from.getFamily().equals(to.getFamily());
         return isSame || isSameUnit ? scalars.translate(operand) : null;
     }
 
