@@ -64,8 +64,9 @@ public final class Answers {
                 .filter(i -> theirs.stream().allMatch(row -> i < row.size() && !(row.get(i) instanceof Double)))
                 .toArray();
         Map<Integer, List<List<@Nullable Object>>> bins = new HashMap<>();
-        theirs.forEach(row -> bins.computeIfAbsent(binOf(row, exact), bin -> new ArrayList<>())
-                .add(row));
+        for (List<@Nullable Object> row : theirs) {
+            bins.computeIfAbsent(binOf(row, exact), bin -> new ArrayList<>()).add(row);
+        }
         for (Row row : ours) {
             List<List<@Nullable Object>> unmatched = bins.getOrDefault(binOf(row.values(), exact), List.of());
             OptionalInt match = IntStream.range(0, unmatched.size())

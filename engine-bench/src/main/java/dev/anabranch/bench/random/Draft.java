@@ -19,7 +19,7 @@ final class Draft {
     private final Hazards hazards;
     private final Engine counter;
     private final Map<String, @Nullable Object> parameters = new HashMap<>();
-    private final Map<Plan, Long> counts = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, Long> counts = new IdentityHashMap<>();
     private int names;
 
     Draft(Dice dice, Hazards hazards, Engine counter) {

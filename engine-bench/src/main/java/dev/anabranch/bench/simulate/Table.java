@@ -143,8 +143,10 @@ record Table(Schema schema, List<List<List<@Nullable Object>>> parts, List<SortK
 
     @Override
     public List<Split> splits(ScanRequest request) {
-        return parts.stream()
-                .<Split>map(part -> () -> request.readRows(RandomValues.cursor(part.iterator())))
-                .toList();
+        List<Split> splits = new ArrayList<>();
+        for (List<List<@Nullable Object>> part : parts) {
+            splits.add(() -> request.readRows(RandomValues.cursor(part.iterator())));
+        }
+        return splits;
     }
 }
