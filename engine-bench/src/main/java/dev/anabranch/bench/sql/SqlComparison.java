@@ -118,7 +118,7 @@ public final class SqlComparison {
                 .map(TpchSql::text)
                 .<Timing.Contestant>map(sql -> () -> database.prepare(sql).close())
                 .toArray(Timing.Contestant[]::new);
-        Timing.mediansWithoutWarmUp(PREPARING_ROUNDS, prepares);
+        Timing.warmUp(() -> Timing.mediansWithoutWarmUp(1, prepares));
         return Timing.mediansWithoutWarmUp(PREPARING_ROUNDS, prepares);
     }
 
