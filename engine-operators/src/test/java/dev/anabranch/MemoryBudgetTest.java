@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who gives way when memory is short. The operators here only reserve, so the sizes cost nothing. */
+@SuppressWarnings("try") // Some queries are opened only to hold memory.
 class MemoryBudgetTest extends EngineFixture {
     private static final long MIB = 1 << 20;
 

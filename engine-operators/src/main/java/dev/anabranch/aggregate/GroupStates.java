@@ -209,11 +209,12 @@ final class GroupStates {
 
     Folding folding(RowKind kind) {
         return switch (kind) {
-            case INPUT -> ofRows(input.indexesOf(keys), UnaryOperator.identity());
+            case INPUT -> ofRows(input.indexesOf(keys), UnaryOperator.identity(), UnaryOperator.identity());
             case VALUES -> {
                 List<Term> values = values();
                 yield ofRows(
                         IntStream.range(0, keys.size()).toArray(),
+                        GroupStates::withoutText,
                         value -> value.isConstant()
                                 ? value
                                 : new Term.Input(values.indexOf(value), value.type(), value.isNullable()));
@@ -228,11 +229,21 @@ final class GroupStates {
         keys.forEach(key -> values.add(Binder.bind(Expressions.col(key), input)));
         Set<Term> known = new HashSet<>(values);
         Stream.concat(
-                        firstColumns.keySet().stream().map(State::value),
+                        firstColumns.keySet().stream().map(state -> withoutText(state).value),
                         functions.stream().map(FunctionState::value))
                 .filter(value -> !value.isConstant() && known.add(value))
                 .forEach(values::add);
         return values;
+    }
+
+    /** Counting text needs only a flag to be carried. */
+    private static State withoutText(State state) {
+        return state.accumulator == Accumulator.COUNT_NULLS
+                        && state.value.type().isBytes()
+                ? new State(
+                        Accumulator.ADD,
+                        Terms.choice(List.of(Terms.isNull(state.value), Terms.bigint(1), Terms.bigint(0))))
+                : state;
     }
 
     /** The columns of the rows that are kept in partitions. */
@@ -245,14 +256,16 @@ final class GroupStates {
         return Schema.of(values);
     }
 
-    private Folding ofRows(int[] keyColumns, UnaryOperator<Term> locate) {
+    private Folding ofRows(int[] keyColumns, UnaryOperator<State> carry, UnaryOperator<Term> locate) {
         List<FunctionState> located = functions.stream()
                 .map(each -> new FunctionState(
                         each.function(), locate.apply(each.value()), each.firstColumn(), each.words()))
                 .toList();
         Folding folding = new Folding(keyColumns, new ArrayList<>(), new ArrayList<>(), located, false);
-        firstColumns.forEach(
-                (state, column) -> fold(folding, state, state.accumulator, column, locate.apply(state.value)));
+        firstColumns.forEach((state, column) -> {
+            State carried = carry.apply(state);
+            fold(folding, state, carried.accumulator, column, locate.apply(carried.value));
+        });
         return folding;
     }
 

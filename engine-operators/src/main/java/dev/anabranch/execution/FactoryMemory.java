@@ -1,9 +1,9 @@
 package dev.anabranch.execution;
 
-import org.jspecify.annotations.Nullable;
 import dev.anabranch.operator.OperatorFactory;
-import java.util.function.ToLongFunction;
 import java.util.concurrent.locks.StampedLock;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Lets lanes of any query spill what a node's factory holds, for as long as that is open. Thread-safe. */
 final class FactoryMemory {

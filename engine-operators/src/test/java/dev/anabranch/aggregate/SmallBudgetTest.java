@@ -2,6 +2,7 @@ package dev.anabranch.aggregate;
 
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.expression.Expressions.length;
+import static dev.anabranch.expression.Expressions.nullIf;
 import static dev.anabranch.function.Aggregates.count;
 import static dev.anabranch.function.Aggregates.max;
 import static dev.anabranch.function.Aggregates.min;
@@ -108,9 +109,12 @@ class SmallBudgetTest extends EngineFixture {
 
         assertEachGroup(ROWS_IN_GROUPS.select("k").distinct(), small);
         assertEachGroup(
-                ROWS_IN_GROUPS.groupBy("k").aggregate(count(), sum(col("v").plus(1)), min("text"), max("text")),
+                ROWS_IN_GROUPS
+                        .groupBy("k")
+                        .aggregate(
+                                count(nullIf(col("text"), "text 1")), sum(col("v").plus(1)), min("text"), max("text")),
                 small,
-                3L,
+                2L,
                 4L,
                 "text 0",
                 "text 2");
