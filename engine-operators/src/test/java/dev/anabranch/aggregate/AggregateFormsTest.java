@@ -235,7 +235,7 @@ class AggregateFormsTest extends EngineFixture {
                 .aggregate(sum("n").as("total"))
                 .filter(col("total").eq(col("k").times(18).plus(450_006)))
                 .aggregate(count());
-        CheckedEngine.Result result = checked.run(plan, lanes(2).withMemoryLimit(2 << 20));
+        CheckedEngine.Result result = checked.run(plan, lanes(2).withMemoryLimit(256 << 10));
         assertThat(result.profile().nodes()).anyMatch(node -> node.spilledPages() > 0);
         assertThat(result.rows()).containsExactly(row(50_000L));
     }

@@ -61,7 +61,7 @@ class FewGroupsTest extends EngineFixture {
                     .aggregate(sum("v"));
             assertThat(checked.rows(plan, options).stream()
                             .collect(Collectors.toMap(
-                                    row -> row.subList(0, row.size() - 1), row -> (Long) row.get(row.size() - 1))))
+                                    row -> row.subList(0, row.size() - 1), row -> row.get(row.size() - 1))))
                     .isEqualTo(sums);
         }
     }
