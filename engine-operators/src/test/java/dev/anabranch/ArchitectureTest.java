@@ -21,6 +21,7 @@ class ArchitectureTest {
     /** Agrona's buffers, queues and counters need {@code Unsafe} or a JVM flag; these need neither. */
     private static final Set<String> SAFE_AGRONA_CLASSES = Set.of(
             "org.agrona.BitUtil",
+            "org.agrona.collections.LongArrayList",
             "org.agrona.CloseHelper",
             "org.agrona.ErrorHandler",
             "org.agrona.LangUtil",

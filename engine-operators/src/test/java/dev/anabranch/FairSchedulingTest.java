@@ -179,7 +179,7 @@ class FairSchedulingTest extends EngineFixture {
         runFor(400);
         keepStarting("young", 300);
         runFor(1_500);
-        assertThat(share("long")).isBetween(0.002, 0.02);
+        assertThat(share("long")).isBetween(0.001, 0.02);
     }
 
     @Test

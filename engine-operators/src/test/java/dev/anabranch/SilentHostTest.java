@@ -38,14 +38,14 @@ class SilentHostTest {
             public class Host {
                 public static void main(String[] arguments) {
                     var table = MemoryTable.builder("t", Schema.of(Column.notNull("n", Type.BIGINT))).splitRows(10_000);
-                    for (long n = 0; n < 100_000; n++) {
+                    for (long n = 0; n < 400_000; n++) {
                         table.addRow(n);
                     }
                     Plan plan = Plan.scan(table.build())
                             .filter(col("n").ge(1))
                             .groupBy("n").aggregate(sum(col("n").times(2)).as("twice"))
                             .orderBy(SortKey.desc("twice")).limit(1);
-                    var options = QueryOptions.defaults().withForcedLanes(2).withMemoryLimit(2 << 20).withFusionAfter(0);
+                    var options = QueryOptions.defaults().withForcedLanes(2).withMemoryLimit(512 << 10).withFusionAfter(0);
                     try (Engine engine = Engine.builder().workers(2).build(); Query query = engine.start(plan, options)) {
                         System.out.println(query.toList() + " spilled=" + (query.profile().spilledPages() > 0)
                                 + " module=" + Engine.class.getModule().getName());
@@ -71,14 +71,14 @@ class SilentHostTest {
 
     @Test
     void onTheClassPath() throws Exception {
-        assertThat(runHost("--class-path", "host.Host")).containsExactly("[[99999, 199998]] spilled=true module=null");
+        assertThat(runHost("--class-path", "host.Host")).containsExactly("[[399999, 799998]] spilled=true module=null");
     }
 
     @Test
     void onTheModulePath() throws Exception {
         Files.writeString(directory.resolve("module-info.java"), "module host { requires dev.anabranch; }");
         assertThat(runHost("--module-path", "--module=host/host.Host"))
-                .containsExactly("[[99999, 199998]] spilled=true module=dev.anabranch");
+                .containsExactly("[[399999, 799998]] spilled=true module=dev.anabranch");
     }
 
     /** Compiles and runs the host, and gives all that it printed but SLF4J's notice of a missing provider. */

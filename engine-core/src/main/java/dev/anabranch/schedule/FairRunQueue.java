@@ -26,7 +26,7 @@ final class FairRunQueue implements RunQueue {
     /** After this much CPU a query's priority has fallen to a quarter. */
     private static final double DECAY_NANOS = 10_000_000;
 
-    private static final double LOWEST_PRIORITY = 1.0 / 64;
+    private static final double LOWEST_PRIORITY = 1.0 / 128;
 
     /** Cutting a slice short costs its cache, so only a much higher priority does. */
     private static final double DISPLACING_RATIO = 4;

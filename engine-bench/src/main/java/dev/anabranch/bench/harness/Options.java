@@ -1,5 +1,6 @@
 package dev.anabranch.bench.harness;
 
+import java.util.Objects;
 import dev.anabranch.Engine;
 import dev.anabranch.QueryOptions;
 import dev.anabranch.error.Limits;
@@ -83,7 +84,7 @@ public final class Options {
                 "--html",
                 "a file in a folder that exists",
                 name -> Path.of(name).toAbsolutePath(),
-                file -> !Files.isDirectory(file) && Files.isDirectory(file.getParent()));
+                file -> !Files.isDirectory(file) && Files.isDirectory(Objects.requireNonNull(file.getParent())));
     }
 
     /** An engine with default settings but for the workers and lanes that were asked for. */

@@ -1,5 +1,6 @@
 package dev.anabranch.bench.mixed;
 
+import java.util.concurrent.TimeUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -13,7 +14,8 @@ final class Load implements AutoCloseable {
     private final List<Future<?>> loops = new ArrayList<>();
     private volatile boolean closed;
 
-    Load(List<Client> clients, long rounds) {
+    /** Each starts {@code gapNanos} after the one before. */
+    Load(List<Client> clients, long rounds, long gapNanos) throws InterruptedException {
         for (Client client : clients) {
             loops.add(threads.submit(() -> {
                 for (long round = 0; round < rounds && !closed; round++) {
@@ -21,6 +23,7 @@ final class Load implements AutoCloseable {
                 }
                 return null;
             }));
+            TimeUnit.NANOSECONDS.sleep(gapNanos);
         }
         threads.shutdown();
     }

@@ -123,8 +123,8 @@ public final class MixedComparison {
         List<Client> ourShort = List.of(ours(q6), ours(small));
         Timing.warmUp(() -> {
             ourLoad.get(0).run();
-            for (int i = 0; i < 100; i++) {
-                ourShort.get(i % 10 == 0 ? 0 : 1).run();
+            for (int i = 0; i < 1_000; i++) {
+                ourShort.get(i % 20 == 0 ? 0 : 1).run();
             }
         });
         Timing.warmUp(() -> latencies(ourLoad, ourShort, samples / 10));
@@ -167,7 +167,9 @@ public final class MixedComparison {
 
     private double[][] latencies(List<Client> longQueries, List<Client> shortQueries, int count) throws Exception {
         double[][] millis = new double[shortQueries.size()][count];
-        Load load = new Load(longQueries, Long.MAX_VALUE);
+        // Clients that started together would stay in step, as independent ones do not.
+        long gapNanos = longQueries.isEmpty() ? 0 : (long) (longQueries.get(0).timeMillis() * 1e6);
+        Load load = new Load(longQueries, Long.MAX_VALUE, gapNanos);
         try (load) {
             for (int sample = 0; sample < count; sample++) {
                 for (int query = 0; query < millis.length; query++) {
@@ -184,7 +186,7 @@ public final class MixedComparison {
         List<Client> clients = Collections.nCopies(LONG_CLIENTS, ours(heavy));
         Function<Boolean, Timing.Contestant> round = isFair -> () -> {
             engine.setFairScheduling(isFair);
-            new Load(clients, QUERIES_PER_ROUND).awaitRounds();
+            new Load(clients, QUERIES_PER_ROUND, 0).awaitRounds();
         };
         double[] millis = Timing.mediansWithoutWarmUp(THROUGHPUT_ROUNDS, round.apply(false), round.apply(true));
         out.printf(

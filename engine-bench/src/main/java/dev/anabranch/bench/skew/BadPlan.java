@@ -1,5 +1,6 @@
 package dev.anabranch.bench.skew;
 
+import java.util.Objects;
 import static dev.anabranch.JoinKeys.on;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.function.Aggregates.count;
@@ -24,7 +25,7 @@ public record BadPlan(Workload query, String fault, Plan plan) {
     }
 
     private static Workload query(SkewData data, String name) {
-        return SkewQueries.all(data).get(name).get();
+        return Objects.requireNonNull(SkewQueries.all(data).get(name)).get();
     }
 
     /** Runs of one customer fill one lane's channels while the merge waits for another lane. */
