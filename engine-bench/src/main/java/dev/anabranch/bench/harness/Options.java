@@ -1,6 +1,5 @@
 package dev.anabranch.bench.harness;
 
-import java.util.Objects;
 import dev.anabranch.Engine;
 import dev.anabranch.QueryOptions;
 import dev.anabranch.error.Limits;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;

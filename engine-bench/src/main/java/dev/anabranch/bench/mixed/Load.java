@@ -1,12 +1,12 @@
 package dev.anabranch.bench.mixed;
 
-import java.util.concurrent.TimeUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 
 /** Clients that each loop a query on a thread of their own until they are closed or have done their rounds. */
 final class Load implements AutoCloseable {

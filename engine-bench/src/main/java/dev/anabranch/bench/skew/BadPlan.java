@@ -1,6 +1,5 @@
 package dev.anabranch.bench.skew;
 
-import java.util.Objects;
 import static dev.anabranch.JoinKeys.on;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.function.Aggregates.count;
@@ -12,6 +11,7 @@ import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.type.SortKey;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * A query of the skew suite in a shape, forced by hand, that parallel optimisers are known to choose.
