@@ -32,13 +32,16 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What JDBC promises of connections, statements and result sets. */
 public class StatementTest {
@@ -303,6 +306,85 @@ public class StatementTest {
             assertThat(result.wasNull()).isFalse();
             assertThatThrownBy(() -> result.getInt(5)).hasMessageContaining("invalid column ordinal");
             assertThat(result.next()).isFalse();
+        }
+    }
+
+    @Test
+    void aTimestampParameterKeepsItsMicrosecondsAndADateIsItsMidnight() throws SQLException {
+        CalciteConnection ours = connections.ours();
+        ours.getRootSchema()
+                .add(
+                        "t",
+                        AnabranchTable.of(MemoryTable.builder("t", Schema.of(Column.nullable("x", Type.TIMESTAMP)))
+                                .addRow(LocalDateTime.parse("1969-12-31T23:59:59.123456"))
+                                .addRow(LocalDateTime.parse("2001-02-03T00:00:00"))
+                                .build()));
+        try (PreparedStatement statement = ours.prepareStatement("select count(*) from t where x = ?")) {
+            assertThat(run(statement, Timestamp.valueOf("1969-12-31 23:59:59.123456")))
+                    .containsExactly("1");
+            assertThat(run(statement, Timestamp.valueOf("1969-12-31 23:59:59.123")))
+                    .containsExactly("0");
+            assertThat(run(statement, java.sql.Date.valueOf("2001-02-03"))).containsExactly("1");
+            assertFails(() -> run(statement, java.sql.Time.valueOf("00:00:01")), "22007", "TIMESTAMP, not a TIME");
+        }
+        try (PreparedStatement statement = ours.prepareStatement("select count(*) from items where sold > ?")) {
+            assertFails(() -> run(statement, new Timestamp(0)), "22007", "DATE, not a TIMESTAMP");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "select count(*) from endless where twice(x) < 0",
+                "select count(*), listagg('') filter (where x < 0) from endless",
+                "with recursive r(y) as (values 1 union all select y from r where y > (select min(x) from (select x from endless limit 1)) - 9) select count(*) from r"
+            })
+    void cancellingEndsWorkOnCalcitesEngine(String sql) throws SQLException {
+        CalciteConnection ours = connections.ours();
+        try (Statement statement = ours.createStatement()) {
+            Iterable<Object[]> rows = () -> Stream.generate(() -> {
+                        assertThatCode(statement::cancel).doesNotThrowAnyException();
+                        return new Object[] {1};
+                    })
+                    .iterator();
+            ours.getRootSchema()
+                    .add(
+                            "endless",
+                            new Shop.ListTable(
+                                    types -> types.builder()
+                                            .add("x", SqlTypeName.INTEGER)
+                                            .build(),
+                                    rows));
+
+            assertFails(() -> rows(statement.executeQuery(sql)), "57014", "cancel");
+        }
+    }
+
+    @Test
+    void explainSaysWhyAPartIsLeftToCalcite() throws SQLException {
+        assertThat(Shop.explain(connections.ours(), "select twice(n) from items"))
+                .contains("Left to Calcite: twice may keep state");
+        assertThat(Shop.explain(connections.ours(), "select twice(1)"))
+                .contains("Left to Calcite: twice may keep state");
+    }
+
+    @Test
+    void theLiveViewsShowAnotherConnectionsLiteralsOnlyIfAsked() throws SQLException {
+        Properties all = Shop.properties();
+        all.setProperty("showAllPlans", "true");
+        CalciteConnection owner = connections.ours();
+        try (PreparedStatement statement = owner.prepareStatement(
+                        "select a.id from items a, items b, items c, items d where a.name <> 'private'");
+                Connection overseer = AnabranchDriver.connect(connections.engine, all)) {
+            statement.executeQuery().close();
+            statement.executeQuery();
+
+            for (String sql :
+                    List.of("select PROFILE from ANABRANCH.QUERIES", "select EXPLANATION from ANABRANCH.PLANS")) {
+                assertThat(rows(owner, sql).toString()).contains("private");
+                assertThat(rows(overseer, sql).toString()).contains("private");
+                assertThat(rows(connections.ours(), sql)).containsOnly("null");
+            }
         }
     }
 

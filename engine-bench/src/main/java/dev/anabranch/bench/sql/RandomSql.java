@@ -115,9 +115,9 @@ final class RandomSql {
                             () -> aggregate(scope) + " " + dice.pick(COMPARISONS) + " " + scalarOf(keys))
                     .limit(dice.between(1, 2))
                     .collect(Collectors.joining(dice.pick(List.of(" AND ", " OR "))));
-            // Calcite fails on two sub-queries in HAVING if the output is the keys and then the aggregates.
-            return "SELECT " + aggregate(scope) + ", " + list + (dice.oneIn(3) ? ", " + scalarOf(keys) : "") + from.sql
-                    + " GROUP BY " + list + (dice.oneIn(2) ? "" : " HAVING " + having);
+            String output = dice.oneIn(2) ? aggregate(scope) + ", " + list : list + ", " + aggregate(scope);
+            return "SELECT " + output + (dice.oneIn(3) ? ", " + scalarOf(keys) : "") + from.sql + " GROUP BY " + list
+                    + (dice.oneIn(2) ? "" : " HAVING " + having);
         }
         return "SELECT " + column(scope.own) + ", " + (dice.oneIn(2) ? scalar(scope) : number(scope)) + ", "
                 + (dice.oneIn(2) ? subqueryCondition(scope) : condition(scope)) + from.sql;

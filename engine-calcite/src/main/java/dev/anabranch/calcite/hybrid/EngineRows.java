@@ -20,7 +20,7 @@ public final class EngineRows extends AbstractEnumerable<Object> {
     EngineRows(Fragment fragment, Execution execution, DataContext context, Function0<?>[] inputs) {
         this.fragment = fragment;
         this.execution = execution;
-        this.context = context;
+        this.context = execution.withMicros(context);
         this.inputs = inputs;
     }
 

@@ -4,11 +4,13 @@ import dev.anabranch.Engine;
 import dev.anabranch.Plan;
 import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
+import dev.anabranch.calcite.translate.Codec;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.profile.QueryProfile;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.agrona.CloseHelper;
+import org.apache.calcite.DataContext;
 import org.jspecify.annotations.Nullable;
 
 /** The queries of one statement's latest execution. Any thread may cancel or end it. */
@@ -27,6 +30,7 @@ public final class Execution {
     private final AtomicBoolean cancelFlag;
     private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
     private final Map<Fragment, Query> latest = Collections.synchronizedMap(new LinkedHashMap<>());
+    private final Map<String, Integer> micros = new HashMap<>();
     private UnaryOperator<QueryOptions> options = UnaryOperator.identity();
 
     private OptionalLong deadlineNanos = OptionalLong.empty();
@@ -42,6 +46,33 @@ public final class Execution {
 
     public void setOptions(UnaryOperator<QueryOptions> change) {
         options = change;
+    }
+
+    /** Notes what a timestamp parameter, counted from 0, has beyond the milliseconds that Calcite is given. */
+    public void setMicros(int parameter, int beyondMillis) {
+        if (beyondMillis != 0) {
+            micros.put("?" + parameter, beyondMillis);
+        } else if (!micros.isEmpty()) {
+            micros.remove("?" + parameter);
+        }
+    }
+
+    public void clearMicros() {
+        micros.clear();
+    }
+
+    /** The context with its timestamps as they were given. */
+    DataContext withMicros(DataContext context) {
+        if (micros.isEmpty()) {
+            return context;
+        }
+        Map<String, Object> exact = new HashMap<>();
+        micros.forEach((name, more) -> {
+            if (context.get(name) instanceof Long millis) {
+                exact.put(name, new Codec.FineTime(millis, more));
+            }
+        });
+        return new WithStash(context, exact);
     }
 
     /** Forgets the execution before, and starts the clock if there is a timeout. */
@@ -87,7 +118,12 @@ public final class Execution {
 
     /** For each fragment, the profile of its latest query. */
     public List<QueryProfile> profiles() {
-        return List.copyOf(latest.values()).stream().map(Query::profile).toList();
+        return queries().stream().map(Query::profile).toList();
+    }
+
+    /** For each fragment, its latest query. */
+    public List<Query> queries() {
+        return List.copyOf(latest.values());
     }
 
     public void cancel() {

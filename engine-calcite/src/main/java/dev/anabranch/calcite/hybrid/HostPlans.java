@@ -2,6 +2,7 @@ package dev.anabranch.calcite.hybrid;
 
 import dev.anabranch.Engine;
 import dev.anabranch.Plan;
+import dev.anabranch.calcite.corrections.Corrections;
 import dev.anabranch.calcite.translate.CalciteFunctions;
 import dev.anabranch.calcite.translate.Codec;
 import dev.anabranch.calcite.translate.PlanTranslator;
@@ -71,11 +72,11 @@ public final class HostPlans {
     private static Supplier<Enumerable<?>> rowsOf(RelNode input, DataContext execution, SqlConformance conformance) {
         RelOptPlanner planner = input.getCluster().getPlanner();
         if (!(planner instanceof VolcanoPlanner)) {
-            return () -> new Interpreter(execution, input);
+            return () -> new Interpreter(execution, Corrections.apply(input));
         }
         RelOptUtil.registerDefaultRules(planner, false, false);
         RelTraitSet wanted = input.getCluster().traitSetOf(EnumerableConvention.INSTANCE);
-        RelNode best = Programs.standard().run(planner, input, wanted, List.of(), List.of());
+        RelNode best = Corrections.apply(Programs.standard().run(planner, input, wanted, List.of(), List.of()));
         Map<String, Object> stash = new HashMap<>(Map.of("_conformance", conformance));
         Bindable<?> code = EnumerableInterpretable.toBindable(stash, null, asArrays(best), EnumerableRel.Prefer.ARRAY);
         return () -> code.bind(new WithStash(execution, stash));

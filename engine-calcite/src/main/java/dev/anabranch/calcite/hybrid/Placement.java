@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
@@ -43,8 +44,6 @@ import org.apache.calcite.tools.Programs;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Decides what of a statement runs on the engine. It tries three things, in turn:
@@ -56,8 +55,6 @@ import org.slf4j.LoggerFactory;
  * </ol>
  */
 public final class Placement {
-    private static final Logger LOG = LoggerFactory.getLogger(Placement.class);
-
     private static final HepProgram PUSH_FILTERS = HepProgram.builder()
             .addRuleCollection(List.of(
                     CoreRules.FILTER_INTO_JOIN,
@@ -70,13 +67,24 @@ public final class Placement {
 
     private final CalciteConnectionConfig config;
     private final Function<DataContext, Execution> executions;
+    private final Consumer<String> refusals;
     private final CalciteFunctions functions;
     private final Adapters adapters = new Adapters();
     private final List<Fragment> fragments = new ArrayList<>();
     private final IdentityHashMap<RelNode, Boolean> isOurs = new IdentityHashMap<>();
     private final IdentityHashMap<RelNode, RelNode> kept = new IdentityHashMap<>();
 
-    public Placement(RexBuilder rex, CalciteConnectionConfig config, Function<DataContext, Execution> executions) {
+    /**
+     * A placement for one statement.
+     *
+     * @param refusals is told why the engine cannot run a part, in words that may quote the statement
+     */
+    public Placement(
+            RexBuilder rex,
+            CalciteConnectionConfig config,
+            Function<DataContext, Execution> executions,
+            Consumer<String> refusals) {
+        this.refusals = refusals;
         this.config = config;
         this.executions = executions;
         functions = new CalciteFunctions(rex, config.conformance());
@@ -118,7 +126,7 @@ public final class Placement {
         try {
             return new Fragment(tree, functions);
         } catch (QueryException e) {
-            LOG.debug("a {} stays with Calcite: {}", tree.getRelTypeName(), e.getMessage());
+            refusals.accept(String.valueOf(e.getMessage()));
             return null;
         }
     }

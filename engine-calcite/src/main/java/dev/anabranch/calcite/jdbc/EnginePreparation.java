@@ -1,10 +1,12 @@
 package dev.anabranch.calcite.jdbc;
 
+import dev.anabranch.calcite.corrections.HavingConverter;
 import dev.anabranch.calcite.hybrid.EngineRel;
 import dev.anabranch.calcite.hybrid.Placement;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.jdbc.CalcitePrepare;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -36,6 +38,7 @@ final class EnginePreparation extends CalcitePreparation {
         }
     }
 
+    private final RelOptCluster cluster;
     private final Placement placement;
     private boolean hasBegunConverting;
     private boolean isLookingForViews;
@@ -45,9 +48,11 @@ final class EnginePreparation extends CalcitePreparation {
             CalcitePrepare.Context context,
             CalciteCatalogReader catalog,
             RelOptCluster cluster,
-            Session session) {
-        super(prepare, context, catalog, cluster);
-        placement = new Placement(rexBuilder, context.config(), session::executionOf);
+            Session session,
+            Set<String> refusals) {
+        super(prepare, context, catalog, cluster, session, refusals);
+        this.cluster = cluster;
+        placement = new Placement(rexBuilder, context.config(), session::executionOf, refusals::add);
     }
 
     Placement placement() {
@@ -67,10 +72,13 @@ final class EnginePreparation extends CalcitePreparation {
     protected SqlToRelConverter getSqlToRelConverter(
             SqlValidator validator, CatalogReader catalog, SqlToRelConverter.Config config) {
         hasBegunConverting = true;
-        return super.getSqlToRelConverter(
+        return new HavingConverter(
+                this,
                 validator,
                 catalog,
-                config.withInSubQueryThreshold(Integer.MAX_VALUE)
+                cluster,
+                config.withTopDownGeneralDecorrelationEnabled(context.config().topDownGeneralDecorrelationEnabled())
+                        .withInSubQueryThreshold(Integer.MAX_VALUE)
                         .addRelBuilderConfigTransform(builder ->
                                 builder.withSimplify(false).withBloat(-1).withPushJoinCondition(false)));
     }

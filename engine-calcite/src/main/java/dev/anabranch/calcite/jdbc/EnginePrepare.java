@@ -2,6 +2,8 @@ package dev.anabranch.calcite.jdbc;
 
 import dev.anabranch.Query;
 import java.lang.reflect.Type;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.apache.calcite.linq4j.Queryable;
 import org.apache.calcite.plan.Context;
 import org.apache.calcite.plan.RelOptCluster;
@@ -11,14 +13,11 @@ import org.apache.calcite.prepare.CalcitePrepareImpl;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Prepares a statement with the engine in it, and starts afresh with Calcite's own planning if that comes to nothing. */
 final class EnginePrepare extends CalcitePrepareImpl {
-    private static final Logger LOG = LoggerFactory.getLogger(EnginePrepare.class);
-
     private final Session session;
+    private final Set<String> refusals = new LinkedHashSet<>();
     private boolean usesEngine = true;
     private @Nullable EnginePreparation attempt;
 
@@ -40,7 +39,7 @@ final class EnginePrepare extends CalcitePrepareImpl {
             if (query.sql != null && (attempt == null || !attempt.hasBegunConverting())) {
                 throw e;
             } else if (!(e instanceof EnginePreparation.NothingPlaced || e instanceof CalciteContextException)) {
-                LOG.debug("planning with the engine failed, so Calcite plans alone", e);
+                refusals.add("planning failed with " + e);
             }
             return prepareWithoutEngine(context, query, rowClass);
         }
@@ -69,9 +68,9 @@ final class EnginePrepare extends CalcitePrepareImpl {
         }
         RelOptCluster cluster = createCluster(planner, new RexBuilder(context.getTypeFactory()));
         if (!usesEngine) {
-            return new CalcitePreparation(this, context, catalog, cluster);
+            return new CalcitePreparation(this, context, catalog, cluster, session, refusals);
         }
-        attempt = new EnginePreparation(this, context, catalog, cluster, session);
+        attempt = new EnginePreparation(this, context, catalog, cluster, session, refusals);
         return attempt;
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.apache.calcite.DataContext;
@@ -28,18 +29,23 @@ import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** The schema {@value #NAME}, whose tables show what the connection's engine is doing as they are read. */
+/** The schema {@value #NAME}, whose tables show what the connection's engine is doing as they are read. Plans and
+ * profiles hold names and literals, so those of other connections are NULL unless they were asked for.
+ */
 final class LiveViews extends AbstractSchema {
     static final String NAME = "ANABRANCH";
 
     private final Map<String, Table> tables;
 
-    LiveViews(Supplier<Monitor> monitor) {
+    LiveViews(Session session, boolean showsAllPlans) {
+        Supplier<Monitor> monitor = () -> session.engine().monitor();
+        LongPredicate isShown =
+                plan -> showsAllPlans || session.queries().stream().anyMatch(own -> own.planId() == plan);
         tables = Map.of(
-                "QUERIES", queries(monitor),
+                "QUERIES", queries(monitor, isShown),
                 "WAITING_LANES", waitingLanes(monitor),
                 "WAITS", waits(monitor),
-                "PLANS", plans(monitor));
+                "PLANS", plans(monitor, isShown));
     }
 
     @Override
@@ -47,7 +53,7 @@ final class LiveViews extends AbstractSchema {
         return tables;
     }
 
-    private static Table queries(Supplier<Monitor> monitor) {
+    private static Table queries(Supplier<Monitor> monitor, LongPredicate isShown) {
         return new View<QuerySummary>(() -> {
                     // One that ends between the two calls is in both.
                     Map<Long, QuerySummary> all = new LinkedHashMap<>();
@@ -77,7 +83,12 @@ final class LiveViews extends AbstractSchema {
                 .whole("PEAK_MEMORY_BYTES", QuerySummary::peakMemoryBytes)
                 .whole("SPILLED_PAGES", QuerySummary::spilledPages)
                 .whole("WORKTABLE_PAGES", QuerySummary::worktablePages)
-                .text("PROFILE", query -> monitor.get().profileOf(query.id()).orElse(null));
+                .text(
+                        "PROFILE",
+                        query -> monitor.get()
+                                .profileOf(query.id())
+                                .filter(any -> isShown.test(query.planId()))
+                                .orElse(null));
     }
 
     private static Table waitingLanes(Supplier<Monitor> monitor) {
@@ -107,10 +118,10 @@ final class LiveViews extends AbstractSchema {
                 .millis("WAIT_MS", total -> total.all().time(total.reason()));
     }
 
-    private static Table plans(Supplier<Monitor> monitor) {
+    private static Table plans(Supplier<Monitor> monitor, LongPredicate isShown) {
         return new View<PlanSummary>(() -> monitor.get().plans())
                 .whole("PLAN_ID", PlanSummary::id)
-                .text("EXPLANATION", PlanSummary::explanation)
+                .text("EXPLANATION", plan -> isShown.test(plan.id()) ? plan.explanation() : null)
                 .whole("RUNS", PlanSummary::runs)
                 .whole("LAST_QUERY_ID", plan -> plan.last().id())
                 .millis("LAST_ELAPSED_MS", plan -> plan.last().elapsed());

@@ -1,10 +1,13 @@
 package dev.anabranch.calcite.jdbc;
 
 import dev.anabranch.Engine;
+import dev.anabranch.Query;
 import dev.anabranch.calcite.hybrid.Execution;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
+import dev.anabranch.profile.QuerySummary;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -66,6 +69,14 @@ final class Session {
 
     private Execution executionOf(AtomicBoolean flag) {
         return executions.computeIfAbsent(flag, any -> new Execution(this::engine, flag));
+    }
+
+    /** The latest queries of the statements that are open. */
+    List<QuerySummary> queries() {
+        return executions.values().stream()
+                .flatMap(execution -> execution.queries().stream())
+                .map(Query::summary)
+                .toList();
     }
 
     void closed(AvaticaStatement statement) {

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
     public static final String PREFIX = "jdbc:anabranch:";
 
+    private static final String SHOW_ALL_PLANS = "showAllPlans";
+
     /** Set after Calcite's constructor has made the hooks, which therefore read it only when they are called. */
     private final Session session;
 
@@ -76,11 +78,10 @@ public final class SessionDriver extends org.apache.calcite.jdbc.Driver {
         return new HandlerImpl() {
             @Override
             public void onConnectionInit(AvaticaConnection connection) throws SQLException {
-                ((CalciteConnection) connection)
-                        .getRootSchema()
-                        .add(
-                                LiveViews.NAME,
-                                new LiveViews(() -> session.engine().monitor()));
+                CalciteConnection calcite = (CalciteConnection) connection;
+                boolean showsAllPlans =
+                        Boolean.parseBoolean(calcite.getProperties().getProperty(SHOW_ALL_PLANS));
+                calcite.getRootSchema().add(LiveViews.NAME, new LiveViews(session, showsAllPlans));
                 stock.onConnectionInit(connection);
             }
 

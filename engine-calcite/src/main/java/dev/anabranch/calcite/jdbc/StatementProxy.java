@@ -50,11 +50,27 @@ final class StatementProxy extends JdbcProxy {
                 execution.cancel();
                 return statement.isClosed() ? pass(method, arguments) : null;
             }
+            case "addBatch" -> {
+                // Its entries keep only what Avatica has of their values.
+                execution.clearMicros();
+                return pass(method, arguments);
+            }
             default -> {
+                if (TimeParameters.isSetter(method)) {
+                    set(method, arguments);
+                    return null;
+                }
                 return method.getName().startsWith("execute") ? execute(method, arguments) : pass(method, arguments);
             }
         }
         return null;
+    }
+
+    private void set(Method setter, Object[] arguments) throws Throwable {
+        if (!TimeParameters.setIfUnlike((PreparedStatement) statement, arguments)) {
+            pass(setter, arguments);
+        }
+        execution.setMicros((Integer) arguments[0] - 1, TimeParameters.microsOf(arguments));
     }
 
     private @Nullable Object execute(Method method, Object[] arguments) throws Throwable {

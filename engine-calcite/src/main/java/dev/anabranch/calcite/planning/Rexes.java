@@ -2,6 +2,7 @@ package dev.anabranch.calcite.planning;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
@@ -16,9 +17,13 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
 
 /** Questions about expressions, and changes of the columns that they read. */
 final class Rexes {
+    /** Those that refuse some values of their last operand. */
+    private static final Set<String> PARTIAL_FUNCTIONS = Set.of("LN", "LOG10", "LOG2", "SUBSTRING");
+
     private Rexes() {}
 
     static ImmutableBitSet columnsOf(RexNode expression) {
@@ -62,8 +67,8 @@ final class Rexes {
     }
 
     /**
-     * Whether it has an operation that queries guard: a division, a cast that narrows or parses, or a host's function.
-     * Sums and products do not count, although they may overflow, or hardly any condition could move.
+     * Whether it has an operation that queries guard: a division, a cast that narrows or parses, a logarithm, a
+     * substring of a computed length, or a host's function. Sums and products do not count, although they may overflow, or hardly any condition could move.
      */
     static boolean mayFail(RexNode expression) {
         return expression instanceof RexCall call
@@ -75,7 +80,11 @@ final class Rexes {
             case DIVIDE, CHECKED_DIVIDE, MOD -> !isNonZeroConstant(call.operands.get(1));
             case CAST ->
                 !RexUtil.isConstant(call) && narrows(call.operands.get(0).getType(), call.type);
-            default -> call.op instanceof SqlUserDefinedFunction;
+            case LOG -> true;
+            default ->
+                call.op instanceof SqlUserDefinedFunction
+                        || (PARTIAL_FUNCTIONS.contains(call.op.getName())
+                                && !RexUtil.isConstant(Util.last(call.operands)));
         };
     }
 

@@ -10,6 +10,8 @@ import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.sql.Timestamp;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.calcite.avatica.util.ByteString;
@@ -41,6 +43,9 @@ public enum Codec {
     SQL_DATE,
     SQL_TIME,
     SQL_TIMESTAMP;
+
+    /** A parameter's timestamp that is finer than Calcite's. */
+    public record FineTime(long millis, int micros) {}
 
     private static final long MICROS_PER_MILLI = 1000;
     private static final Map<Class<?>, Codec> OF_CLASS = Map.of(
@@ -161,6 +166,9 @@ public enum Codec {
     public @Nullable Object toEngine(@Nullable Object value) {
         if (value == null) {
             return null;
+        } else if (value instanceof FineTime time) {
+            Object coarse = toEngine(time.millis);
+            return coarse instanceof LocalDateTime whole ? whole.plus(time.micros, ChronoUnit.MICROS) : coarse;
         }
         return switch (this) {
             case NULL -> null;
