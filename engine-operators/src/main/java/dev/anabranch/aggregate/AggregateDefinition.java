@@ -18,7 +18,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Groups rows by some columns, or all into one row if there are none, and computes aggregates for each group.
@@ -100,10 +102,11 @@ public record AggregateDefinition(List<String> keys, List<Aggregate> aggregates,
     public OperatorFactory start(OperatorContext context) {
         GroupStates states = states(context.inputSchema(0));
         Backlog backlog = new Backlog(context);
+        AtomicReference<@Nullable Reducer> whole = new AtomicReference<>();
         return new OperatorFactory() {
             @Override
             public Operator openSink(int input, LaneContext lane) {
-                return new AggregateSink(context, lane, states, backlog.first, standingGroups);
+                return new AggregateSink(context, lane, states, backlog.first, whole::set, standingGroups);
             }
 
             @Override
@@ -114,7 +117,9 @@ public record AggregateDefinition(List<String> keys, List<Aggregate> aggregates,
             @Override
             public Operator open(LaneContext lane) {
                 int lanes = Math.min(lane.laneCount(), backlog.sizes.affordableLanes());
-                return lane.lane() < lanes ? new AggregateOutput(context, lanes, states, backlog) : () -> Step.DONE;
+                return lane.lane() < lanes
+                        ? new AggregateOutput(context, lanes, states, backlog, whole.getAndSet(null))
+                        : () -> Step.DONE;
             }
 
             @Override

@@ -46,10 +46,12 @@ final class AggregateOutput implements Operator {
     private Batch rows = Batch.of(0);
     private int nextRow;
 
-    AggregateOutput(OperatorContext context, int laneCount, GroupStates states, Backlog backlog) {
+    /** {@code whole} is the sink's own table, if that {@linkplain Reducer#isWhole has every group}. */
+    AggregateOutput(
+            OperatorContext context, int laneCount, GroupStates states, Backlog backlog, @Nullable Reducer whole) {
         this.states = states;
         this.backlog = backlog;
-        reducer = new Reducer(context, laneCount, states, this::finer);
+        reducer = whole != null ? whole : new Reducer(context, laneCount, states, this::finer);
         reader = new RowReader(states.layout(), context.batchRows());
         results = new GroupResults(states, context.fuseAfterRows());
     }

@@ -7,6 +7,7 @@ import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.Step;
 import dev.anabranch.vector.Batch;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,8 @@ final class AggregateSink implements Operator {
 
     private final Input input;
     private final Reducer reducer;
+    private final Consumer<Reducer> whenWhole;
+    private boolean hasHandedOver;
     private Mode mode = Mode.FILLING;
     private long wantedTableBytes = Sizes.CACHED_TABLE_BYTES;
     private @Nullable Batch rest;
@@ -69,7 +72,9 @@ final class AggregateSink implements Operator {
             LaneContext lane,
             GroupStates states,
             Partitions partitions,
+            Consumer<Reducer> whenWhole,
             List<List<Object>> standingGroups) {
+        this.whenWhole = whenWhole;
         input = lane.input(0);
         reducer = new Reducer(context, lane.laneCount(), states, () -> partitions);
         if (lane.lane() == 0) {
@@ -151,7 +156,11 @@ final class AggregateSink implements Operator {
     }
 
     private Step finish() {
-        if (reducer.groups().rowCount() > 0) {
+        if (reducer.isWhole()) {
+            hasHandedOver = true;
+            whenWhole.accept(reducer);
+            return Step.DONE;
+        } else if (reducer.groups().rowCount() > 0) {
             flush();
             return Step.YIELD;
         }
@@ -175,6 +184,8 @@ final class AggregateSink implements Operator {
 
     @Override
     public void close() {
-        reducer.close();
+        if (!hasHandedOver) {
+            reducer.close();
+        }
     }
 }

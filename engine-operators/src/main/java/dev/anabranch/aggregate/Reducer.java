@@ -39,6 +39,7 @@ final class Reducer {
     private final Selector selector = new Selector();
     private @Nullable Projection values;
     private long seed;
+    private boolean hasSent;
     private boolean isFlushing;
     private int flushPosition;
 
@@ -157,6 +158,7 @@ final class Reducer {
     }
 
     private void send(RowKind kind, Batch rows, long[] hashes) {
+        hasSent = true;
         if (kind != RowKind.INPUT) {
             (kind == RowKind.GROUPS ? forGroups : forValues).add(rows, hashes);
             return;
@@ -172,6 +174,11 @@ final class Reducer {
         Vector[] columns = new Vector[keys.size()];
         Arrays.setAll(columns, i -> VectorBuffer.constant(states.layout().type(i), keys.get(i)));
         table.findOrAdd(Batch.of(1, columns));
+    }
+
+    /** Whether it is the only lane and has every group in a table of a page or less, which leaves nothing to merge. */
+    boolean isWhole() {
+        return laneCount == 1 && !hasSent && tableBytes() <= Math.min(MemoryAccount.PAGE_BYTES, maxTableBytes());
     }
 
     /** Whether a flush is under way, during which nothing may be added. */
