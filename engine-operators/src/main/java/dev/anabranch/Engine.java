@@ -109,16 +109,19 @@ public final class Engine implements AutoCloseable {
     public Query start(Plan plan, Map<String, ? extends @Nullable Object> parameters, QueryOptions options) {
         RunSettings settings = options.toSettings(workers, Parameters.bind(plan.parameters(), parameters));
         NumberedNode planned = plan.planned();
-        QueryRun run;
+        QueryRun run = new QueryRun(planned, resources, settings, nextRandom(), queries::remove);
         synchronized (this) {
             if (closed) {
                 throw new IllegalStateException("the engine is closed");
             }
-            run = new QueryRun(planned, resources, settings, random.split(), queries::remove);
             queries.add(run);
         }
         run.start();
         return new Query(run, planned, options.label());
+    }
+
+    private synchronized SplittableRandom nextRandom() {
+        return random.split();
     }
 
     /** Switches {@linkplain Builder#fairScheduling fair scheduling} on or off, also for the queries that are running. */
@@ -234,7 +237,8 @@ public final class Engine implements AutoCloseable {
 
         /**
          * Whether the thread that starts a query over few rows runs its first slice, which is the default and several
-         * times faster. Switch it off if sources and operators must only ever run on workers.
+         * times faster. Switch it off if rows must only ever be handled on workers. Even then, that thread may start and
+         * close operators' factories and list the splits of sources that do not block.
          */
         public Builder startSmallQueriesInline(boolean isOn) {
             startsSmallQueriesInline = isOn;
@@ -258,7 +262,7 @@ public final class Engine implements AutoCloseable {
 
         /**
          * How many queries may run at once, and how many more may wait for a place; by default 4,096 and none. Beyond
-         * that {@code start} throws an {@code OVERLOADED} error. Queries over few rows always pass. A query keeps its
+         * that {@code start} throws an {@code OVERLOADED} error. Queries over few rows pass, and take no place. Any other keeps its
          * place while its reader pauses, so one thread must not wait for a queued query while it leaves others unread.
          */
         public Builder admission(int running, int queued) {

@@ -115,4 +115,16 @@ class AdmissionTest extends EngineFixture {
         }
         assertThat(threads).hasValue(2);
     }
+
+    @Test
+    void queriesThatPassTheLimitTakeNoPlaceFromTheOthers() {
+        Engine engine = use(Engine.builder().workers(1).admission(1, 0));
+        Plan unread = Plan.values(NumberSource.SCHEMA, NumberSource.rows(0, 30_000));
+        try (Query paused = engine.start(unread, lanes(1).withPageBytes(64));
+                Query exempt = engine.start(holdsAPlace, lanes(1).withoutAdmissionLimit())) {
+            assertThat(checked.rows(NumberSource.scan(1, 5))).hasSize(5);
+            assertThat(List.of(paused, exempt))
+                    .allMatch(query -> query.summary().state() == QueryProfile.State.RUNNING);
+        }
+    }
 }

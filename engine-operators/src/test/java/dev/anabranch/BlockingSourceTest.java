@@ -26,10 +26,12 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BlockingSourceTest extends EngineFixture {
@@ -198,5 +200,70 @@ class BlockingSourceTest extends EngineFixture {
                 () -> NumberSource.of(9, 300)
                         .splits(new ScanRequest(NumberSource.SCHEMA, NumberSource.SCHEMA, List.of(), 70)));
         assertSequence(plan.orderBy(asc("n")), NumberSource.rows(0, 2_700));
+    }
+
+    @Test
+    void withoutWorkersACancelInterruptsTheCallThatTheReaderIsMaking() {
+        Query query = use(Engine.builder().workers(0)).start(blockedIn("next", Blocking.INTERRUPTIBLY));
+        CompletableFuture<?> cancelled = CompletableFuture.runAsync(() -> {
+            awaitUntil(() -> entered.getCount() == 0);
+            query.cancel();
+        });
+        assertFails(ErrorCategory.CANCELLED, query::toList);
+        cancelled.join();
+        assertThat(Thread.interrupted()).isFalse();
+        assertThat(closes).hasValue(1);
+    }
+
+    @Test
+    void aFutureOfABlockingSourceHoldsNoThreadAndDelaysNoCancel() throws InterruptedException {
+        use(Engine.builder().workers(1).blockingThreads(1));
+        Function<CompletableFuture<?>, Plan> after = future -> scan(
+                Blocking.UNINTERRUPTIBLY,
+                () -> List.of(() -> new SplitReader() {
+                    private final SplitReader rows = HostSource.reading(NumberSource.batch(1), NumberSource.batch(2));
+
+                    @Override
+                    public CompletionStage<?> pending() {
+                        entered.countDown();
+                        return future;
+                    }
+
+                    @Override
+                    public Batch next() {
+                        return rows.next();
+                    }
+                }));
+        try (Query unused = engine().start(after.apply(new CompletableFuture<>()))) {
+            entered.await();
+            assertThat(checked.rows(after.apply(CompletableFuture.completedFuture(true))))
+                    .containsExactly(row(1L), row(2L));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Blocking.class)
+    void noSourceMayWaitForTheEngineThatWaitsForIt(Blocking blocking) {
+        Runnable read = () -> checked.rows(scan(blocking, List::of));
+        for (Runnable waiting : List.of(read, engine()::close)) {
+            Plan plan = scan(blocking, () -> {
+                waiting.run();
+                return List.of();
+            });
+            assertThatThrownBy(() -> checked.rows(plan))
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContaining("from inside");
+        }
+        awaitUntil(() -> engine().monitor().runningQueries().isEmpty());
+    }
+
+    @Test
+    void aSourceMayCloseItsOwnQuery() {
+        CompletableFuture<Query> own = new CompletableFuture<>();
+        own.complete(engine().start(scan(Blocking.UNINTERRUPTIBLY, () -> {
+            own.join().close();
+            return List.of();
+        })));
+        assertFails(ErrorCategory.CANCELLED, own.join()::toList);
     }
 }

@@ -8,18 +8,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.monitor.QueryListener;
 import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.profile.QuerySummary;
 import dev.anabranch.source.Blocking;
+import dev.anabranch.source.Split;
 import dev.anabranch.source.SplitReader;
 import dev.anabranch.support.EngineFixture;
 import dev.anabranch.support.GeneratedSource;
 import dev.anabranch.support.HostOperator;
+import dev.anabranch.support.HostSource;
 import dev.anabranch.support.NumberSource;
 import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Row;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
@@ -29,6 +35,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,7 +113,9 @@ class HostThreadsTest extends EngineFixture {
     @Test
     void queriesFinishWhenTheExecutorRefusesOrRunsTasksInPlace() {
         pool.shutdown();
-        for (Executor executor : List.<Executor>of(pool, Runnable::run)) {
+        for (Executor executor : List.<Executor>of(pool, Runnable::run, task -> {
+            throw new IllegalStateException("the container has stopped");
+        })) {
             use(Engine.builder().workers(2).executor(executor));
             assertSequence(sorted, NumberSource.rows(0, 4_000));
         }
@@ -199,5 +208,61 @@ class HostThreadsTest extends EngineFixture {
                     && engine().memoryInUse() == 0);
             assertFails(ErrorCategory.DEADLINE_EXCEEDED, query::toList);
         }
+    }
+
+    /** Makes so many threads, and then refuses as the JVM does. */
+    private Engine useAtMost(int threads) {
+        AtomicInteger left = new AtomicInteger(threads);
+        return use(Engine.builder().workers(1).threadFactory(task -> {
+            if (left.getAndDecrement() <= 0) {
+                throw new OutOfMemoryError("unable to create native thread");
+            }
+            return new Thread(task);
+        }));
+    }
+
+    @Test
+    void aQueryThatCannotGetAHelperThreadFailsAlone() {
+        useAtMost(1);
+        Plan blocking = BlockingSourceTest.scan(Blocking.INTERRUPTIBLY, List::of);
+        assertThatThrownBy(() -> checked.rows(blocking)).hasMessageContaining("native thread");
+        assertThatThrownBy(() -> checked.rows(
+                        Plan.scan(NumberSource.endless()), lanes(1).withDeadline(Duration.ofHours(1))))
+                .hasMessageContaining("native thread");
+        ReadingTest.Collector<Row> subscriber =
+                new ReadingTest.Collector<Row>().of(engine().start(sorted).publisher());
+        assertThatThrownBy(subscriber.end::join).hasMessageContaining("native thread");
+        awaitUntil(() -> engine().monitor().runningQueries().isEmpty());
+        assertSequence(sorted, NumberSource.rows(0, 4_000));
+    }
+
+    @Test
+    void blockingCallsMakeDoWithTheThreadsThatThereAre() {
+        useAtMost(2);
+        Split split = () -> HostSource.reading(NumberSource.batch(1), NumberSource.batch(2));
+        Plan plan = BlockingSourceTest.scan(Blocking.UNINTERRUPTIBLY, () -> List.of(split, split, split));
+        assertThat(checked.rows(plan, lanes(3))).hasSize(6);
+    }
+
+    @Test
+    void closingTheEngineWaitsForAFailedQueryToEndOnTheHostsExecutor() throws InterruptedException {
+        CompletableFuture<Boolean> isEnding = new CompletableFuture<>();
+        CompletableFuture<Boolean> mayEnd = new CompletableFuture<>();
+        Engine engine = use(Engine.builder().workers(1).executor(pool).listener(new QueryListener() {
+            @Override
+            public void queryEnded(QuerySummary query, Supplier<QueryProfile> profile) {
+                isEnding.complete(true);
+                mayEnd.join();
+            }
+        }));
+        engine.start(Plan.scan(NumberSource.endless())).cancel();
+        isEnding.join();
+        Thread closer = new Thread(engine::close);
+        closer.start();
+        awaitUntil(() -> closer.getState() == Thread.State.TIMED_WAITING || !closer.isAlive());
+        boolean waited = closer.isAlive();
+        mayEnd.complete(true);
+        closer.join();
+        assertThat(waited).isTrue();
     }
 }

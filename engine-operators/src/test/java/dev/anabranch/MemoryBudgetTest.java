@@ -15,6 +15,8 @@ import dev.anabranch.operator.LaneContext;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorFactory;
 import dev.anabranch.operator.Step;
+import dev.anabranch.source.Blocking;
+import dev.anabranch.source.Split;
 import dev.anabranch.support.EngineFixture;
 import dev.anabranch.support.HostOperator;
 import dev.anabranch.support.NumberSource;
@@ -22,7 +24,11 @@ import dev.anabranch.type.Type;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,7 +41,7 @@ class MemoryBudgetTest extends EngineFixture {
     private static final long MIB = 1 << 20;
 
     /** A pile of reserved memory that goes a mebibyte at a time. */
-    private static final class Pile {
+    private static class Pile {
         final AtomicLong bytes = new AtomicLong();
         private volatile MemoryAccount memory;
 
@@ -251,5 +257,71 @@ class MemoryBudgetTest extends EngineFixture {
 
         assertFails(ErrorCategory.OUT_OF_MEMORY, () -> checked.rows(plan, limited));
         assertThat(checked.rows(plan, limited.withBatchRows(64))).containsExactly(row("x".repeat(4_000) + 999));
+    }
+
+    @Test
+    void aQueryStartedUnderALoweredBudgetCannotShelterBehindAnOlderOne() {
+        try (Query older = paused(new Pile(), Place.PINNED, 15)) {
+            engine().setMemoryBudget(10 * MIB);
+            runHolding(new Pile(), Place.PINNED, 5);
+            assertFails(ErrorCategory.OUT_OF_MEMORY, () -> runHolding(new Pile(), Place.PINNED, 12));
+            assertThat(older.stream().limit(100_000).count()).isEqualTo(100_000);
+        }
+    }
+
+    @Test
+    void aRequestAboveALoweredBudgetIsRefusedBeforeItIsTaken() {
+        try (Query unused = paused(new Pile(), Place.PINNED, 1)) {
+            engine().setMemoryBudget(10 * MIB);
+        }
+        Pile pile = new Pile();
+        assertFails(ErrorCategory.OUT_OF_MEMORY, () -> runHolding(pile, Place.PINNED, 50));
+        assertThat(pile.bytes).hasValue(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void sharedStateSpillsInItsOwnQuerysContextWhoeverSpillsIt(boolean hasHook) {
+        ThreadLocal<String> transaction = ThreadLocal.withInitial(() -> "none");
+        Function<String, QueryOptions> within = name -> lanes(1).withSliceHook(slice -> {
+            transaction.set(transaction.get().equals("none") ? name : "nested");
+            slice.run();
+            transaction.remove();
+        });
+        Set<String> contexts = ConcurrentHashMap.newKeySet();
+        Pile shared = new Pile() {
+            @Override
+            void spill() {
+                contexts.add(transaction.get());
+                super.spill();
+            }
+        };
+        Plan holder = holding(Plan.scan(NumberSource.endless()), shared, Place.FACTORY, 70 * MIB, 0);
+        try (Query paused = engine().start(holder, hasHook ? within.apply("holder") : lanes(1))) {
+            awaitUntil(() -> shared.bytes.get() > 0);
+            awaitParked(paused);
+            Plan needy = holding(NumberSource.scan(1, 10), new Pile(), Place.PINNED, 70 * MIB, 0);
+            assertThat(checked.rows(needy, within.apply("needy"))).hasSize(10);
+        }
+        assertThat(contexts).containsExactly(hasHook ? "holder" : "none");
+    }
+
+    @Test
+    void aCancelledQueryThatWaitsForItsSourceAndHoldsNothingStallsNobody() {
+        CompletableFuture<Boolean> entered = new CompletableFuture<>();
+        CompletableFuture<List<Split>> splits = new CompletableFuture<>();
+        try (Query stuck = engine().start(BlockingSourceTest.scan(Blocking.UNINTERRUPTIBLY, () -> {
+            entered.complete(true);
+            return splits.join();
+        }))) {
+            entered.join();
+            stuck.cancel();
+            try (Query largest = paused(new Pile(), Place.PINNED, 80)) {
+                runHolding(new Pile(), Place.PINNED, 30);
+                assertFails(ErrorCategory.OUT_OF_MEMORY, largest::toList);
+            } finally {
+                splits.complete(List.of());
+            }
+        }
     }
 }

@@ -6,20 +6,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.anabranch.profile.QueryProfile;
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.TableSource;
 import dev.anabranch.support.EngineFixture;
 import dev.anabranch.support.GeneratedSource;
 import dev.anabranch.support.HostOperator;
+import dev.anabranch.support.HostSource;
 import dev.anabranch.support.NumberSource;
+import dev.anabranch.type.Column;
+import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Row;
+import dev.anabranch.vector.Storage;
+import dev.anabranch.vector.Vector;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Flow;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
@@ -31,7 +44,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ReadingTest extends EngineFixture {
     private final GeneratedSource endless = NumberSource.endless();
 
-    private static class Collector<T> implements Flow.Subscriber<T> {
+    static class Collector<T> implements Flow.Subscriber<T> {
         final Queue<T> items = new ConcurrentLinkedQueue<>();
         final Set<String> threads = ConcurrentHashMap.newKeySet();
         final CompletableFuture<Boolean> end = new CompletableFuture<>();
@@ -154,6 +167,91 @@ class ReadingTest extends EngineFixture {
         collector.end.join();
         assertThat(rows.sum()).isEqualTo(40_000);
         assertThat(collector.threads).containsExactly("host");
+    }
+
+    @Test
+    void aSubscriberThatNeverRunsDryLetsOthersHaveItsThread() {
+        use(Engine.builder().workers(2).blockingThreads(1));
+        try (Query query = engine().start(Plan.scan(endless), lanes(1).withPageBytes(64))) {
+            Collector<Row> slow = new Collector<Row>() {
+                @Override
+                public void onNext(Row row) {
+                    threads.add(Thread.currentThread().getName());
+                    awaitParked(query);
+                }
+            }.of(query.publisher());
+            slow.subscription.request(Long.MAX_VALUE);
+            awaitUntil(() -> !slow.threads.isEmpty());
+            Collector<Row> other = new Collector<Row>()
+                    .of(engine().start(NumberSource.scan(1, 3)).publisher());
+            other.subscription.request(3);
+            other.end.join();
+            assertThat(other.items).hasSize(3);
+        }
+    }
+
+    @Test
+    void aValueThatMakesNoRowIsSignalledAsAnError() {
+        Batch beyondAllYears = Batch.of(1, Vector.of(Type.DATE, Storage.of(new long[] {Long.MAX_VALUE})));
+        Plan plan = Plan.scan(new HostSource(
+                Schema.of(Column.notNull("day", Type.DATE)),
+                request -> List.of(() -> HostSource.reading(beyondAllYears))));
+        Collector<Row> collector = new Collector<Row>().of(engine().start(plan).publisher());
+        collector.subscription.request(1);
+        assertThatThrownBy(collector.end::join).cause().isInstanceOf(DateTimeException.class);
+        awaitUntil(() -> engine().memoryInUse() == 0);
+    }
+
+    @Test
+    void subscribersMayCloseTheEngineAtTheSameTime() {
+        Phaser bothTold = new Phaser(2);
+        List<Collector<Row>> subscribers = new ArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            subscribers.add(new Collector<Row>() {
+                @Override
+                public void onNext(Row row) {
+                    bothTold.arriveAndAwaitAdvance();
+                    engine().close();
+                    end.complete(true);
+                }
+            }.of(engine().start(Plan.scan(endless)).publisher()));
+        }
+        subscribers.forEach(subscriber -> subscriber.subscription.request(1));
+        assertThat(subscribers).allMatch(subscriber -> subscriber.end.join());
+    }
+
+    @Test
+    void watchingAQueryCallsNoneOfItsSources() {
+        ThreadLocal<Boolean> isInContext = ThreadLocal.withInitial(() -> false);
+        AtomicBoolean isPlanned = new AtomicBoolean();
+        Plan plan = Plan.scan(new TableSource() {
+            @Override
+            public Schema schema() {
+                return NumberSource.SCHEMA;
+            }
+
+            @Override
+            public List<Split> splits(ScanRequest request) {
+                return endless.splits(request);
+            }
+
+            @Override
+            public OptionalLong rowCount() {
+                assertThat(!isPlanned.get() || isInContext.get()).as("in context").isTrue();
+                return OptionalLong.of(1L << 40);
+            }
+        });
+        assertThat(plan.explain()).contains("scan");
+        isPlanned.set(true);
+        try (Query query = engine().start(plan, lanes(1).withSliceHook(slice -> {
+            isInContext.set(true);
+            slice.run();
+            isInContext.remove();
+        }))) {
+            assertThat(query.rows().iterator().hasNext()).isTrue();
+            assertThat(query.progress()).isPresent();
+            assertThat(engine().monitor().runningQueries().get(0).progress()).isPresent();
+        }
     }
 
     @Test

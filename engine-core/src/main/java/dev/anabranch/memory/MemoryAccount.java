@@ -26,7 +26,7 @@ public final class MemoryAccount implements AutoCloseable {
     private final AtomicLong peak = new AtomicLong();
     private final @Nullable LongConsumer observer;
     private volatile long limit;
-    private volatile long highestLimit;
+    private volatile long tolerated;
     private volatile int sharers = 1;
 
     private MemoryAccount(@Nullable MemoryAccount parent, long limit, ArrayPool pool, @Nullable LongConsumer observer) {
@@ -34,7 +34,7 @@ public final class MemoryAccount implements AutoCloseable {
         this.parent = parent;
         this.limit = limit;
         this.pool = pool;
-        highestLimit = limit;
+        tolerated = limit;
     }
 
     /** The account of a whole engine. Arrays pooled for reuse count against its limit too. */
@@ -56,10 +56,13 @@ public final class MemoryAccount implements AutoCloseable {
         return new MemoryAccount(this, Long.MAX_VALUE, pool, changes);
     }
 
-    /** For the account's owner: changes its limit, which takes nothing back by itself but pooled arrays. */
-    public synchronized void setLimit(long bytes) {
+    /**
+     * For the account's owner: changes its limit, which takes nothing back by itself but pooled arrays. Requests are
+     * refused as if the limit were {@code toleratedBytes}, for the sake of work that began under a higher one.
+     */
+    public synchronized void setLimit(long bytes, long toleratedBytes) {
         limit = bytes;
-        highestLimit = Math.max(highestLimit, bytes);
+        tolerated = toleratedBytes;
         trimPool();
     }
 
@@ -153,7 +156,7 @@ public final class MemoryAccount implements AutoCloseable {
         if (bytes < 0) {
             throw new IllegalArgumentException("cannot reserve " + bytes + " bytes");
         }
-        long most = highestLimit;
+        long most = tolerated;
         long overdraft = Math.max(most / 2, LEAST_OVERDRAFT);
         while (true) {
             long before = used.get();

@@ -22,7 +22,10 @@ public interface OperatorContext {
     /** A counter that the profile shows under this name. */
     LongAdder counter(String name);
 
-    /** A value, read from any thread, that the profile shows under this name. */
+    /**
+     * A value that the profile shows under this name. Any thread reads it, for the last time just before the factory
+     * closes. One that throws is left out.
+     */
     void gauge(String name, LongSupplier value);
 
     /** A random number for seeding hashes, which differs between nodes and queries. */

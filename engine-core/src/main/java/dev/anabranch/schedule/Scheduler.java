@@ -51,21 +51,32 @@ public final class Scheduler {
         return new LaneGroup(this, groupIds.getAndIncrement(), weight, new WaitGraph(breaksDeadlocks));
     }
 
-    /** Whether the calling thread is inside a lane, where waiting for a query could wait for itself. */
+    /** Whether the calling thread is doing a query's work, where waiting for a query could wait for itself. */
     public boolean isInsideLane() {
         return runsLanes.get() != null;
+    }
+
+    /** Does work for a query off the workers, during which the thread counts as {@linkplain #isInsideLane inside a lane}. */
+    public void runAsLane(Runnable work) {
+        Boolean before = runsLanes.get();
+        runsLanes.set(true);
+        try {
+            work.run();
+        } finally {
+            runsLanes.set(before);
+        }
     }
 
     /**
      * Runs an action that starts a query's lanes, and then those lanes on this thread, for one slice in all. What is
      * left goes to the workers. That spares a tiny query the waking of two threads, which costs more than it does.
+     * Call it within {@link #runAsLane}.
      */
     public void runHere(LaneGroup group, Runnable start) {
         Queue<Lane> kept = new ArrayDeque<>();
         synchronized (this) {
             group.kept = kept;
         }
-        runsLanes.set(true);
         try {
             start.run();
             long since = clock.getAsLong();
@@ -82,7 +93,6 @@ public final class Scheduler {
                 }
             }
         } finally {
-            runsLanes.set(null);
             synchronized (this) {
                 group.kept = null;
             }

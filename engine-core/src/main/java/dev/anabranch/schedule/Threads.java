@@ -1,18 +1,17 @@
 package dev.anabranch.schedule;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -22,35 +21,24 @@ import org.jspecify.annotations.Nullable;
  * helper starts when first needed and ends when it has long been idle. Thread-safe.
  */
 public final class Threads implements AutoCloseable {
-    private static final long IDLE_SECONDS = 30;
-
     private final @Nullable ThreadFactory hostFactory;
     private final Set<Thread> made = new HashSet<>();
-    private final ThreadPoolExecutor blocking;
-    private final ThreadPoolExecutor reserve;
+    /** Those of them that have called {@link #close}. Guarded by the same lock. */
+    private final Set<Thread> closers = new HashSet<>();
+
+    private final HelperPool blocking;
+    private final HelperPool reserve;
     private final ScheduledThreadPoolExecutor timer;
 
     /** Without a factory of the host's, threads are daemons named for their job. */
     public Threads(@Nullable ThreadFactory hostFactory, int blockingThreads) {
         this.hostFactory = hostFactory;
-        blocking = pool(blockingThreads, "blocking");
-        reserve = pool(blockingThreads, "reserve");
+        blocking = new HelperPool(blockingThreads, factory("blocking"));
+        reserve = new HelperPool(blockingThreads, factory("reserve"));
         timer = new ScheduledThreadPoolExecutor(1, factory("timer"), new ThreadPoolExecutor.DiscardPolicy());
         timer.setRemoveOnCancelPolicy(true);
-        endWhenIdle(timer);
-    }
-
-    private ThreadPoolExecutor pool(int size, String job) {
-        // Once the engine has closed, all that can still come is the last signal to a subscriber.
-        RejectedExecutionHandler runHere = (task, pool) -> task.run();
-        return endWhenIdle(new ThreadPoolExecutor(
-                size, size, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), factory(job), runHere));
-    }
-
-    private static ThreadPoolExecutor endWhenIdle(ThreadPoolExecutor pool) {
-        pool.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
+        timer.setKeepAliveTime(HelperPool.IDLE_SECONDS, TimeUnit.SECONDS);
+        timer.allowCoreThreadTimeOut(true);
     }
 
     ThreadFactory factory(String job) {
@@ -72,7 +60,7 @@ public final class Threads implements AutoCloseable {
         };
     }
 
-    /** For a host's code that blocks. */
+    /** For a host's code that blocks. Like the others, it throws if it has no thread and cannot make one. */
     public Executor blocking() {
         return blocking;
     }
@@ -93,16 +81,23 @@ public final class Threads implements AutoCloseable {
      */
     public void handOff(Executor executor, Runnable task) {
         AtomicReference<@Nullable Thread> submitter = new AtomicReference<>(Thread.currentThread());
+        // An executor that fails to start a thread may throw and yet keep the task.
+        AtomicBoolean isTaken = new AtomicBoolean();
+        Runnable once = () -> {
+            if (!isTaken.getAndSet(true)) {
+                task.run();
+            }
+        };
         try {
             executor.execute(() -> {
                 if (Thread.currentThread().equals(submitter.get())) {
-                    reserve.execute(task);
+                    reserve.execute(once);
                 } else {
-                    task.run();
+                    once.run();
                 }
             });
-        } catch (RejectedExecutionException refused) {
-            reserve.execute(task);
+        } catch (RuntimeException | Error refused) {
+            reserve.execute(once);
         } finally {
             submitter.set(null);
         }
@@ -116,11 +111,16 @@ public final class Threads implements AutoCloseable {
         timer.shutdownNow();
         List<Thread> all;
         synchronized (made) {
-            all = List.copyOf(made);
+            all = new ArrayList<>(made);
+            // Two subscribers that close the engine would otherwise wait for each other.
+            if (made.contains(Thread.currentThread())) {
+                closers.add(Thread.currentThread());
+                all.removeAll(closers);
+            }
         }
         boolean interrupted = false;
         for (Thread thread : all) {
-            while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
+            while (thread.isAlive()) {
                 try {
                     thread.join();
                 } catch (InterruptedException e) {

@@ -13,9 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class BlockingCalls {
     private final Executor executor;
     private final boolean mayInterrupt;
-    private @Nullable Future<?> call;
+    private @Nullable Call call;
 
-    /** Completes when the thread has left the host's code, which for a cancelled call is later than the call does. */
     private CompletableFuture<Boolean> returned = CompletableFuture.completedFuture(true);
 
     /** {@code executor} is the lane's {@code blockingExecutor()}. */
@@ -24,21 +23,42 @@ public final class BlockingCalls {
         mayInterrupt = blocking == Blocking.INTERRUPTIBLY;
     }
 
-    /** Starts a call. The future completes when it has returned, or with what it threw. */
-    public CompletableFuture<?> start(Runnable work) {
-        CompletableFuture<Boolean> left = new CompletableFuture<>();
-        FutureTask<Boolean> task = new FutureTask<>(work, true);
-        call = task;
-        returned = left;
-        executor.execute(() -> {
+    /** One call, as the task that the executor gets. The engine abandons it as soon as its query stops. */
+    public static final class Call implements Runnable {
+        private final FutureTask<Boolean> task;
+        private final boolean mayInterrupt;
+
+        /** Completes when the thread has left the host's code, which for an abandoned call is later than the task does. */
+        private final CompletableFuture<Boolean> left = new CompletableFuture<>();
+
+        private Call(Runnable work, boolean mayInterrupt) {
+            task = new FutureTask<>(work, true);
+            this.mayInterrupt = mayInterrupt;
+        }
+
+        @Override
+        public void run() {
             task.run();
             // The interrupt was meant for that call, not for whatever follows it on this thread.
-            if (task.isCancelled()) {
+            if (mayInterrupt && task.isCancelled()) {
                 Thread.interrupted();
             }
             left.complete(true);
-        });
-        return left.thenRun(() -> rethrow(task));
+        }
+
+        /** Keeps the call from being made or, if that is allowed, interrupts it. Any thread may. */
+        public void abandon() {
+            task.cancel(mayInterrupt);
+        }
+    }
+
+    /** Starts a call. The future completes when it has returned, or with what it threw. */
+    public CompletableFuture<?> start(Runnable work) {
+        Call started = new Call(work, mayInterrupt);
+        call = started;
+        returned = started.left;
+        executor.execute(started);
+        return started.left.thenRun(() -> rethrow(started.task));
     }
 
     private static void rethrow(Future<?> finished) {
@@ -53,7 +73,7 @@ public final class BlockingCalls {
     /** Gives up the call that is under way, if any, and makes a last one once that has returned. */
     public void abandonThen(Runnable last) {
         if (call != null) {
-            call.cancel(mayInterrupt);
+            call.abandon();
         }
         returned = returned.whenComplete((unused, never) -> executor.execute(last));
     }

@@ -29,7 +29,7 @@ public interface TableSource {
         return getClass().getSimpleName();
     }
 
-    /** About how many rows it has. A small table is scanned by one lane. */
+    /** About how many rows it has. A small table is scanned by one lane. It must not block. */
     default OptionalLong rowCount() {
         return OptionalLong.empty();
     }

@@ -8,7 +8,8 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * The limit on running queries, and the queue of those that wait for a place, first come first served. A query runs
- * until its last lane has ended. Thread-safe.
+ * until its last lane has ended. Those that pass the limit take no place, or a stream of them could keep the queue
+ * waiting for ever. Thread-safe.
  */
 public final class Admission {
     /** One query's place, among the running or in the queue. */
@@ -26,10 +27,9 @@ public final class Admission {
         this.mostQueued = mostQueued;
     }
 
-    /** A small query, or one that a running query waits for, is let in even past the limit. */
-    synchronized Ticket enter(boolean isExempt) {
+    synchronized Ticket enter() {
         Ticket ticket = new Ticket();
-        if (isExempt || (running < mostRunning && queued.isEmpty())) {
+        if (running < mostRunning) {
             running++;
             ticket.admitted.complete(true);
             return ticket;
@@ -46,12 +46,14 @@ public final class Admission {
     void leave(Ticket ticket) {
         Ticket next;
         synchronized (this) {
-            if (queued.remove(ticket) || --running >= mostRunning || queued.isEmpty()) {
+            if (queued.remove(ticket)) {
+                return;
+            } else if (queued.isEmpty()) {
+                running--;
                 return;
             }
             next = queued.iterator().next();
             queued.remove(next);
-            running++;
         }
         next.admitted.complete(true);
     }

@@ -2,6 +2,7 @@ package dev.anabranch.execution;
 
 import dev.anabranch.operator.OperatorFactory;
 import java.util.concurrent.locks.StampedLock;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +25,14 @@ final class FactoryMemory {
         return ask(OperatorFactory::spillableBytes);
     }
 
-    void spill() {
+    /** {@code context} runs its argument, and is called only while the factory is open. */
+    void spill(Consumer<Runnable> context) {
         ask(open -> {
-            if (open.spillableBytes() > 0) {
-                open.spill();
-            }
+            context.accept(() -> {
+                if (open.spillableBytes() > 0) {
+                    open.spill();
+                }
+            });
             return 0;
         });
     }

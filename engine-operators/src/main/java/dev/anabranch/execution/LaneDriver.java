@@ -70,16 +70,22 @@ final class LaneDriver implements Task {
     public Step runSlice(long startNanos, long sliceNanos) {
         recorder.beginSlice(startNanos);
         Step outcome = sliceInHostContext(startNanos, sliceNanos);
+        if (memory.hasErrand()) {
+            memory.runErrand();
+            if (current != null) {
+                recorder.endStep(current.figures, query.resources.clock().getAsLong());
+            }
+        }
         recorder.endSlice(outcome, current == null ? null : current.figures);
         return outcome;
     }
 
     private Step sliceInHostContext(long startNanos, long sliceNanos) {
-        if (query.settings.sliceHook() == null) {
+        if (!query.hook.isSet()) {
             return slice(startNanos, sliceNanos);
         }
         Step[] outcome = new Step[1];
-        query.inHostContext(() -> outcome[0] = slice(startNanos, sliceNanos));
+        query.hook.around(() -> outcome[0] = slice(startNanos, sliceNanos));
         return outcome[0];
     }
 
@@ -146,7 +152,7 @@ final class LaneDriver implements Task {
             recorder.endStep(memory.workedFor(node).figures, now);
             if (step instanceof Step.Await) {
                 return step;
-            } else if (current != null && (now - startNanos >= sliceNanos || lane.mustYield())) {
+            } else if (current != null && (now - startNanos >= sliceNanos || lane.mustYield() || memory.hasErrand())) {
                 return Step.YIELD;
             }
         }

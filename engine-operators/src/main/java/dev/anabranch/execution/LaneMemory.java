@@ -20,6 +20,7 @@ final class LaneMemory {
     private final LaneHandle lane;
     private final List<LaneNode> nodes;
     private @Nullable LaneNode spiller;
+    private MemoryArbiter.Verdict.@Nullable SpillShared errand;
     private boolean isBusy;
     private boolean isHolder;
     private long expectedBytes;
@@ -64,7 +65,11 @@ final class LaneMemory {
         if (verdict instanceof MemoryArbiter.Verdict.Wait wait) {
             return wait.step();
         } else if (verdict instanceof MemoryArbiter.Verdict.SpillShared shared) {
-            shared.owner().run.attempt(shared.node(), shared.node().shared::spill);
+            if (!shared.owner().equals(query) && (query.run.hook.isSet() || shared.owner().run.hook.isSet())) {
+                errand = shared;
+            } else {
+                shared.owner().run.attempt(shared.node(), () -> shared.node().shared.spill(Runnable::run));
+            }
         } else if (verdict instanceof MemoryArbiter.Verdict.SpillOwn && largest != null) {
             spiller = largest;
             query.run.attempt(largest.run, Objects.requireNonNull(largest.operator)::spill);
@@ -72,6 +77,21 @@ final class LaneMemory {
             return null;
         }
         return Step.YIELD;
+    }
+
+    /** Whether the slice must end, so that another query's state can be spilled in that query's context and no other. */
+    boolean hasErrand() {
+        return errand != null;
+    }
+
+    /** Called after that slice, outside the host's hook. */
+    void runErrand() {
+        QueryRun owner = Objects.requireNonNull(errand).owner().run;
+        NodeRun node = errand.node();
+        errand = null;
+        resume();
+        node.shared.spill(spill -> owner.hook.around(() -> owner.attempt(node, spill)));
+        leave(true);
     }
 
     /** See {@link LaneContext#makeRoom}. */

@@ -42,7 +42,10 @@ public final class MemoryArbiter {
     private static final Verdict GO_ON = new Verdict.GoOn();
 
     private final MemoryAccount budget;
+
+    /** Oldest first, so none has been granted a higher budget than one before it. */
     private final Set<QueryMemory> queries = new LinkedHashSet<>();
+
     private final AtomicReference<@Nullable CompletableFuture<Boolean>> nextTurn = new AtomicReference<>();
 
     public MemoryArbiter(MemoryAccount budget) {
@@ -51,11 +54,13 @@ public final class MemoryArbiter {
 
     /** Changes the budget. Lanes are woken to spill, even those whose reader has paused. */
     public synchronized void setBudget(long bytes) {
-        budget.setLimit(bytes);
-        for (QueryMemory query : queries) {
-            query.grantedBudget = Math.max(query.grantedBudget, bytes);
-            query.wakeLanes();
-        }
+        queries.forEach(query -> query.grantedBudget = Math.max(query.grantedBudget, bytes));
+        setLimit(bytes);
+        queries.forEach(QueryMemory::wakeLanes);
+    }
+
+    private void setLimit(long bytes) {
+        budget.setLimit(bytes, queries.isEmpty() ? bytes : queries.iterator().next().grantedBudget);
     }
 
     synchronized void add(QueryMemory query) {
@@ -69,6 +74,9 @@ public final class MemoryArbiter {
             queries.remove(query);
             query.hasEnded = true;
             query.working.close();
+            if (query.grantedBudget > budget.ownLimit()) {
+                setLimit(budget.ownLimit());
+            }
             budget.setSharers(queries.size());
         }
         endTurn();
@@ -149,22 +157,33 @@ public final class MemoryArbiter {
 
     /** With nothing known to spill: whether a limit is overdrawn, in which case the last lane to get here fails a query. */
     private boolean mustWaitForFailure(MemoryAccount account, Collection<QueryMemory> users, LaneMemory lane) {
-        long tolerated = account.equals(budget)
-                ? users.stream().mapToLong(user -> user.grantedBudget).max().orElseThrow()
-                : account.ownLimit();
         // Asked first, since a lane releases or reports its memory before it stops being busy.
         boolean isSettled = users.stream().allMatch(user -> user.isSettledBut(lane));
-        if (account.usedBytes() <= tolerated) {
+        List<QueryMemory> culprits = overdrawing(account, List.copyOf(users));
+        if (culprits.isEmpty()) {
             return false;
         } else if (isSettled && users.stream().allMatch(user -> user.holdings().bytes() == 0)) {
-            QueryMemory largest = Collections.max(users, Comparator.comparingLong(user -> user.account.usedBytes()));
-            long held =
-                    users.stream().mapToLong(user -> user.account.usedBytes()).sum();
-            if (held == 0) {
+            QueryMemory largest =
+                    Collections.max(culprits, Comparator.comparingLong(user -> user.account.usedBytes()));
+            if (largest.account.usedBytes() == 0) {
                 return false;
             }
+            long held =
+                    users.stream().mapToLong(user -> user.account.usedBytes()).sum();
             largest.failFor(account, account.usedBytes() - held);
         }
         return true;
+    }
+
+    /** The queries that together hold more than any of them was granted. What older ones hold is not put down to them. */
+    private List<QueryMemory> overdrawing(MemoryAccount account, List<QueryMemory> users) {
+        long held = account.usedBytes();
+        for (int i = 0; i < users.size(); i++) {
+            if (held > (account.equals(budget) ? users.get(i).grantedBudget : account.ownLimit())) {
+                return users.subList(i, users.size());
+            }
+            held -= users.get(i).account.usedBytes();
+        }
+        return List.of();
     }
 }

@@ -35,6 +35,8 @@ final class NodeRun implements OperatorContext {
     /** For a use of a shared sub-plan, its first use, which holds the rows; for any other node, itself. */
     final NodeRun holder;
 
+    volatile Sources.Facts source = Sources.Facts.NONE;
+
     /** The nodes that this one is the holder of and whose stages have not ended. */
     private final AtomicInteger users = new AtomicInteger();
 
@@ -116,6 +118,7 @@ final class NodeRun implements OperatorContext {
             }
             closed = true;
             shared.forget();
+            recorder.freezeGauges();
             try {
                 if (factory != null) {
                     factory.close();

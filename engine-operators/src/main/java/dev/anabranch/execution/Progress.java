@@ -30,7 +30,7 @@ final class Progress {
 
     synchronized OptionalDouble ofRunningQuery() {
         if (Sources.rowsBelow(root).isEmpty()) {
-            return highest > 0 ? OptionalDouble.of(highest) : OptionalDouble.empty();
+            return OptionalDouble.empty();
         }
         Work work = new Work();
         work.add(root);

@@ -98,7 +98,9 @@ final class QueryMemory {
 
     /** Whether what it holds will stay as it is until some lane takes a step. */
     boolean isSettledBut(LaneMemory asker) {
-        return !run.isStopping() && busyLanes.get() == (equals(asker.query) ? 1 : 0);
+        // A query that is stopping may wait long for a source's call, which matters only if it has memory to give back.
+        boolean willRelease = run.isStopping() && account.usedBytes() > 0;
+        return !willRelease && busyLanes.get() == (equals(asker.query) ? 1 : 0);
     }
 
     /** Fails the query, at its largest node, for having outgrown a limit of which finished queries hold some. */

@@ -50,8 +50,9 @@ public final class QueryRun {
     final Progress progress;
     final QueryRecorder recorder;
     final QueryMemory holdings;
+    final SliceHook hook;
+    final ChannelSettings channels;
     private final NodeRun result;
-    private final ChannelSettings channels;
     private final ResultReader reader;
     private final Deadline deadline;
     private final Set<Lane> running = ConcurrentHashMap.newKeySet();
@@ -59,11 +60,16 @@ public final class QueryRun {
     /** The running lanes and blocking tasks, plus one while the first stages are being started. */
     private final AtomicInteger holds = new AtomicInteger(1);
 
+    /** The query is the engine's until it has told its reader of its end, and that reader has been released. */
+    private final AtomicInteger unreleased = new AtomicInteger(2);
+
+    private final Consumer<QueryRun> onRelease;
     private final Queue<Sleeper> closers = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Throwable failure;
     private volatile Admission.@Nullable Ticket ticket;
     private boolean outcomeIsFinal;
     private volatile boolean ended;
+    private volatile boolean hasToldReader;
 
     /** {@code onRelease} is told once when the query holds nothing any more. */
     public QueryRun(
@@ -74,6 +80,8 @@ public final class QueryRun {
             Consumer<QueryRun> onRelease) {
         this.resources = resources;
         this.settings = settings;
+        this.onRelease = onRelease;
+        hook = new SliceHook(settings.sliceHook(), this::fail);
         lanes = resources.scheduler().newGroup(settings.weight(), settings.breaksDeadlocks());
         memory = resources.memory().limitedTo(settings.memoryLimit());
         QueryRecorder.Request request =
@@ -87,97 +95,62 @@ public final class QueryRun {
                 new AtomicLong(settings.overflowAllowance()),
                 random.nextLong(),
                 resources.clock());
-        reader = new ResultReader(this, result, onRelease);
+        reader = new ResultReader(this, result);
         deadline = new Deadline(this, settings.deadline(), recorder.startNanos);
         progress = new Progress(result);
     }
 
     /** Starts or queues the query. If it is refused, it ends and the refusal is thrown. */
     public void start() {
-        recorder.start();
-        boolean isSmall;
-        CompletableFuture<Boolean> admitted;
-        try {
-            isSmall = isSmall();
-            Admission.Ticket given = resources.admission().enter(isSmall || settings.isAdmitted());
-            ticket = given;
-            admitted = given.admitted;
-        } catch (QueryException refusal) {
-            stop(refusal, false);
-            release();
-            throw refusal;
-        }
-        if (!admitted.isDone()) {
+        boolean mayRunHere =
+                resources.startsSmallQueriesInline() && !resources.scheduler().isInsideLane();
+        resources.scheduler().runAsLane(() -> {
+            try {
+                recorder.start();
+                admit(mayRunHere);
+                if (holds.get() > 1) {
+                    attempt(result, deadline::arm);
+                }
+            } finally {
+                release();
+            }
+        });
+    }
+
+    private void admit(boolean mayRunHere) {
+        hook.around(() -> attempt(result, () -> Sources.ask(result)));
+        boolean isSmall =
+                !Sources.anyBlocksBelow(result) && Sources.rowsBelow(result).orElse(Long.MAX_VALUE) <= SMALL_ROWS;
+        CompletableFuture<Boolean> turn = isSmall || settings.isAdmitted() || isStopping() ? null : takePlace();
+        if (turn != null && !turn.isDone()) {
             recorder.queued();
-            start(List.of(new AdmissionWait(this, admitted).lane));
-        } else if (isSmall
-                && resources.startsSmallQueriesInline()
-                && !resources.scheduler().isInsideLane()) {
+            start(List.of(new AdmissionWait(this, turn).lane));
+        } else if (isSmall && mayRunHere) {
             resources.scheduler().runHere(lanes, this::startStages);
         } else {
             startStages();
         }
-        if (holds.get() > 1) {
-            deadline.arm();
-        }
-        release();
     }
 
-    private boolean isSmall() {
+    private CompletableFuture<Boolean> takePlace() {
         try {
-            return !Sources.anyBlocksBelow(result) && Sources.rowsBelow(result).orElse(Long.MAX_VALUE) <= SMALL_ROWS;
-        } catch (Throwable thrown) {
-            fail(thrown);
-            return true;
+            Admission.Ticket given = resources.admission().enter();
+            ticket = given;
+            return given.admitted;
+        } catch (QueryException refusal) {
+            stop(refusal, false);
+            throw refusal;
         }
     }
 
     void startStages() {
         recorder.admitted();
         resources.arbiter().add(holdings);
-        inHostContext(() -> attempt(result, () -> Stage.cut(this, result).forEach(Stage::start)));
-    }
-
-    /** Runs an action that throws nothing inside the host's hook. If the hook fails, the query does, and still closes. */
-    void inHostContext(Runnable action) {
-        Consumer<Runnable> hook = settings.sliceHook();
-        if (hook == null) {
-            action.run();
-            return;
-        }
-        Thread caller = Thread.currentThread();
-        AtomicBoolean hasRun = new AtomicBoolean();
-        attempt(
-                result,
-                () -> hook.accept(() -> {
-                    if (!caller.equals(Thread.currentThread()) || hasRun.getAndSet(true)) {
-                        throw brokenHook();
-                    }
-                    action.run();
-                }));
-        if (!hasRun.getAndSet(true)) {
-            fail(brokenHook());
-            action.run();
-        }
-    }
-
-    private static QueryException brokenHook() {
-        return new QueryException(
-                ErrorCategory.BROKEN_CONTRACT, "the slice hook must run its argument once, on the calling thread");
+        hook.around(() -> attempt(result, () -> Stage.cut(this, result).forEach(Stage::start)));
     }
 
     public ResultReader reader() {
         return reader;
-    }
-
-    void connect(NodeRun node, List<Lane> producers, List<? extends LaneHandle> consumers, WaitReason whenFull) {
-        Exchange exchange = ((PlanNode.Move) node.plan.node()).exchange();
-        node.setExchange(new RunningExchange(exchange, node, channels, producers, consumers, whenFull));
-    }
-
-    void connectReader(List<Lane> producers) {
-        connect(result, producers, List.of(reader), WaitReason.READER);
-        reader.open(((RunningExchange) Objects.requireNonNull(result.factory())).receiver(0));
     }
 
     void start(List<Lane> stage) {
@@ -200,7 +173,7 @@ public final class QueryRun {
         if (holds.decrementAndGet() > 0) {
             return;
         }
-        inHostContext(() -> closeBelow(result));
+        hook.around(() -> closeBelow(result));
         deadline.disarm();
         synchronized (this) {
             outcomeIsFinal = true;
@@ -216,7 +189,16 @@ public final class QueryRun {
         recorder.end();
         ended = true;
         reader.wake();
+        // Only now may a closing engine shut the pool on which a subscriber is told.
+        hasToldReader = true;
+        partReleased();
         closers.forEach(Sleeper::signal);
+    }
+
+    void partReleased() {
+        if (unreleased.decrementAndGet() == 0) {
+            onRelease.accept(this);
+        }
     }
 
     private void closeBelow(NodeRun node) {
@@ -246,8 +228,8 @@ public final class QueryRun {
         if (!stop(thrown, false)) {
             LoggerFactory.getLogger(QueryRun.class)
                     .debug(
-                            "{} also threw {} after its query had stopped",
-                            node.plan.label(),
+                            "node #{} also threw {} after its query had stopped",
+                            node.plan.id(),
                             thrown.getClass().getName());
         }
     }
@@ -317,10 +299,10 @@ public final class QueryRun {
     /** Cancels the query if it is running, and waits until it holds nothing; from inside a lane it does not wait. */
     public void close(String why) {
         cancel(why);
-        if (!ended && !resources.scheduler().isInsideLane()) {
+        if (!hasToldReader && !resources.scheduler().isInsideLane()) {
             Sleeper sleeper = new Sleeper();
             closers.add(sleeper);
-            await(this::hasEnded, sleeper);
+            await(() -> hasToldReader, sleeper);
         }
         releaseUnread();
     }

@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.agrona.LangUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +37,6 @@ public final class ResultReader implements LaneHandle {
 
     private final QueryRun query;
     private final NodeRun node;
-    private final Consumer<QueryRun> onRelease;
     private final NodeLaneRecorder figures;
     private final Sleeper sleeper = new Sleeper();
     private final AtomicBoolean isWanted = new AtomicBoolean();
@@ -66,10 +64,9 @@ public final class ResultReader implements LaneHandle {
     private boolean drained;
     private boolean released;
 
-    ResultReader(QueryRun query, NodeRun node, Consumer<QueryRun> onRelease) {
+    ResultReader(QueryRun query, NodeRun node) {
         this.query = query;
         this.node = node;
-        this.onRelease = onRelease;
         figures = query.recorder.reader();
     }
 
@@ -188,7 +185,7 @@ public final class ResultReader implements LaneHandle {
                 released = true;
                 receiver = null;
                 node.close();
-                onRelease.accept(query);
+                query.partReleased();
             }
         } finally {
             lock.unlock();

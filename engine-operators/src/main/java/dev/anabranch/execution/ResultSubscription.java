@@ -1,5 +1,6 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.recording.HostFaults;
 import dev.anabranch.schedule.Threads;
 import dev.anabranch.vector.Batch;
 import java.util.Collections;
@@ -10,15 +11,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Sends a query's result to a subscriber as it asks for it. No thread waits meanwhile: each piece of news has an
  * executor run {@link #drain}, one at a time. It holds one batch ahead of demand, so that it can signal the end unasked.
  */
 public final class ResultSubscription<T> implements Flow.Subscription {
-    private static final Logger LOG = LoggerFactory.getLogger(ResultSubscription.class);
+    /** After this long, a subscriber gives up its thread at the next batch, so that a slow one starves no other task. */
+    private static final long TURN_NANOS = 10_000_000;
 
     private final QueryRun query;
     private final Function<Batch, Iterator<T>> itemsOf;
@@ -29,12 +29,13 @@ public final class ResultSubscription<T> implements Flow.Subscription {
     private final AtomicInteger news = new AtomicInteger(1);
 
     private volatile boolean cancelled;
-    private volatile @Nullable Throwable misuse;
+    private volatile @Nullable Throwable refusal;
 
     /** Null after the last signal. */
     private Flow.@Nullable Subscriber<? super T> subscriber;
 
     private Iterator<T> items = Collections.emptyIterator();
+    private boolean isNewBatch;
 
     private ResultSubscription(QueryRun query, Function<Batch, Iterator<T>> itemsOf, @Nullable Executor executor) {
         this.query = query;
@@ -70,7 +71,7 @@ public final class ResultSubscription<T> implements Flow.Subscription {
     @Override
     public void request(long count) {
         if (count <= 0) {
-            misuse = new IllegalArgumentException("a subscriber must request a positive number, not " + count);
+            refusal = new IllegalArgumentException("a subscriber must request a positive number, not " + count);
         } else {
             demand.accumulateAndGet(count, (before, more) -> before + Math.min(more, Long.MAX_VALUE - before));
         }
@@ -91,50 +92,69 @@ public final class ResultSubscription<T> implements Flow.Subscription {
     }
 
     private void dispatch() {
+        if (executor == null && query.resources.workers().count() == 0) {
+            drain(Long.MAX_VALUE);
+            return;
+        }
         Threads threads = query.resources.threads();
-        if (executor != null) {
-            threads.handOff(executor, this::drain);
-        } else if (query.resources.workers().count() > 0) {
-            threads.blocking().execute(this::drain);
-        } else {
-            drain();
+        Runnable turn = () -> drain(TURN_NANOS);
+        try {
+            if (executor != null) {
+                threads.handOff(executor, turn);
+            } else {
+                threads.blocking().execute(turn);
+            }
+        } catch (RuntimeException | Error noThread) {
+            refusal = noThread;
+            drain(Long.MAX_VALUE);
         }
     }
 
-    private void drain() {
+    private void drain(long turnNanos) {
+        long since = query.resources.clock().getAsLong();
         for (int answered = news.get(); answered > 0; answered = news.addAndGet(-answered)) {
-            boolean goesOn = true;
-            while (goesOn && subscriber != null) {
-                goesOn = advance(subscriber);
+            while (subscriber != null && advance(subscriber)) {
+                if (isNewBatch && query.resources.clock().getAsLong() - since >= turnNanos) {
+                    // The news stays unanswered, so nobody else dispatches.
+                    dispatch();
+                    return;
+                }
             }
         }
     }
 
     /** Returns false if nothing can be done before more news. */
     private boolean advance(Flow.Subscriber<? super T> to) {
-        Throwable refusal = misuse;
-        if (cancelled || refusal != null) {
-            end(refusal == null || cancelled ? () -> {} : () -> to.onError(refusal));
+        Throwable refused = refusal;
+        if (cancelled || refused != null) {
+            end(refused == null || cancelled ? () -> {} : () -> to.onError(refused));
             return false;
-        } else if (items.hasNext() && !query.isStopping()) {
-            if (demand.get() == 0) {
-                return false;
-            }
-            demand.decrementAndGet();
-            tell(() -> to.onNext(items.next()));
-            return true;
         }
-        items = Collections.emptyIterator();
-        Batch batch;
         try {
-            batch = query.resources.workers().count() == 0
-                            && !query.resources.scheduler().isInsideLane()
-                    ? query.reader().next()
-                    : query.reader().poll();
+            isNewBatch = !items.hasNext() || query.isStopping();
+            return isNewBatch ? fetch(to) : send(to);
         } catch (Throwable failure) {
             end(() -> to.onError(failure));
             return false;
         }
+    }
+
+    private boolean send(Flow.Subscriber<? super T> to) {
+        if (demand.get() == 0) {
+            return false;
+        }
+        demand.decrementAndGet();
+        T item = items.next();
+        tell(() -> to.onNext(item));
+        return true;
+    }
+
+    private boolean fetch(Flow.Subscriber<? super T> to) {
+        items = Collections.emptyIterator();
+        Batch batch = query.resources.workers().count() == 0
+                        && !query.resources.scheduler().isInsideLane()
+                ? query.reader().next()
+                : query.reader().poll();
         if (batch != null) {
             items = itemsOf.apply(batch);
         } else if (query.reader().isDrained()) {
@@ -156,7 +176,7 @@ public final class ResultSubscription<T> implements Flow.Subscription {
             signal.run();
         } catch (Throwable thrown) {
             cancelled = true;
-            LOG.warn("a subscriber threw, so its query is cancelled", thrown);
+            HostFaults.warn("a subscriber, whose query is now cancelled,", thrown);
         }
     }
 }

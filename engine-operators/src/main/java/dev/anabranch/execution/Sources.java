@@ -6,15 +6,30 @@ import dev.anabranch.scan.ScanDefinition;
 import dev.anabranch.source.Blocking;
 import dev.anabranch.source.TableSource;
 import dev.anabranch.stream.SpreadScanDefinition;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** What the sources of a query say about themselves. These are calls to the host's code. */
+/** What the sources of a query say about themselves. They are asked once, so that watching a query calls none of them. */
 final class Sources {
+    /** One node's answers. A node that is no scan has {@link #NONE}. */
+    record Facts(Blocking blocking, OptionalLong rowCount) {
+        static final Facts NONE = new Facts(Blocking.NEVER, OptionalLong.empty());
+    }
+
     private Sources() {}
 
+    /** Asks every source of a sub-plan. */
+    static void ask(NodeRun node) {
+        of(node).ifPresent(source -> node.source = new Facts(
+                Objects.requireNonNull(source.blocking()), Objects.requireNonNull(source.rowCount())));
+        for (NodeRun input : node.inputs) {
+            ask(input);
+        }
+    }
+
     /** The source, if the node is a scan. */
-    static Optional<TableSource> of(NodeRun node) {
+    private static Optional<TableSource> of(NodeRun node) {
         OperatorDefinition definition = node.plan.node() instanceof PlanNode.Apply apply ? apply.definition() : null;
         if (definition instanceof SpreadScanDefinition spread) {
             return Optional.of(spread.scan().source());
@@ -28,13 +43,13 @@ final class Sources {
                 return true;
             }
         }
-        return of(node).filter(source -> source.blocking() != Blocking.NEVER).isPresent();
+        return node.source.blocking() != Blocking.NEVER;
     }
 
     /** The rows of a sub-plan's sources; empty if one does not say, or if an operator makes rows of its own. */
     static OptionalLong rowsBelow(NodeRun node) {
         if (node.inputs.isEmpty() && node.holder == node) {
-            return of(node).map(TableSource::rowCount).orElse(OptionalLong.empty());
+            return node.source.rowCount();
         }
         long sum = 0;
         for (NodeRun input : node.inputs) {

@@ -1,13 +1,14 @@
 package dev.anabranch.execution;
 
+import dev.anabranch.channel.RunningExchange;
 import dev.anabranch.exchange.Exchange;
+import dev.anabranch.operator.LaneHandle;
 import dev.anabranch.operator.WaitReason;
 import dev.anabranch.planner.PlanNode;
 import dev.anabranch.recording.LaneRecorder;
 import dev.anabranch.schedule.Lane;
 import dev.anabranch.set.UnionAllDefinition;
 import dev.anabranch.source.Blocking;
-import dev.anabranch.source.TableSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -79,7 +80,7 @@ final class Stage {
     private void startFrom(int first) {
         for (int i = first; i < nodes.size() && !query.isStopping(); i++) {
             NodeRun node = nodes.get(i);
-            Blocking blocking = Sources.of(node).map(TableSource::blocking).orElse(Blocking.NEVER);
+            Blocking blocking = node.source.blocking();
             if (blocking != Blocking.NEVER) {
                 int next = i + 1;
                 query.blockingWork.startScan(node, blocking, () -> startFrom(next));
@@ -91,7 +92,7 @@ final class Stage {
             if (!query.isStopping()) {
                 List<Lane> last = pipeline(sink, sinkInput);
                 if (dependants.isEmpty()) {
-                    query.connectReader(last);
+                    query.reader().open(link(sink, last, List.of(query.reader()), WaitReason.READER).receiver(0));
                 }
                 lanesRunning.set(lanes.size());
                 query.start(lanes);
@@ -114,7 +115,7 @@ final class Stage {
 
     private void connect(NodeRun node, List<Lane> consumers) {
         if (node.plan.node() instanceof PlanNode.Move && (consumers.size() > 1 || laneCount(node.inputs.get(0)) > 1)) {
-            query.connect(node, pipeline(node, 0), consumers, WaitReason.CHANNEL_FULL);
+            link(node, pipeline(node, 0), consumers, WaitReason.CHANNEL_FULL);
             return;
         }
         for (int i = 0; i < node.inputs.size(); i++) {
@@ -122,6 +123,14 @@ final class Stage {
                 connect(node.inputs.get(i), consumers);
             }
         }
+    }
+
+    private RunningExchange link(
+            NodeRun node, List<Lane> producers, List<? extends LaneHandle> consumers, WaitReason whenFull) {
+        Exchange exchange = ((PlanNode.Move) node.plan.node()).exchange();
+        RunningExchange running = new RunningExchange(exchange, node, query.channels, producers, consumers, whenFull);
+        node.setExchange(running);
+        return running;
     }
 
     /** The lanes of the pipeline that has this node at its top: what the plan fixed, or else the most that is of use. */
@@ -186,7 +195,7 @@ final class Stage {
             query.progress.stageEnded(nodes);
             query.recorder.sendersEnded(sink.recorder);
             nodes.forEach(node -> query.recorder.sendersEnded(node.recorder));
-            query.inHostContext(this::end);
+            query.hook.around(this::end);
         }
     }
 

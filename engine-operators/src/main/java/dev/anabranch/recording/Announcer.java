@@ -5,7 +5,6 @@ import dev.anabranch.monitor.QueryListener;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.profile.QuerySummary;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -68,13 +67,7 @@ public final class Announcer {
         try {
             event.accept(listener);
         } catch (Throwable thrown) {
-            // Its message may quote the plan's literals.
-            LoggerFactory.getLogger(Announcer.class)
-                    .warn(
-                            "the listener {} threw {} at {}",
-                            listener.getClass().getName(),
-                            thrown.getClass().getName(),
-                            Arrays.stream(thrown.getStackTrace()).limit(1).toList());
+            HostFaults.warn("the listener " + listener.getClass().getName(), thrown);
         }
     }
 }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -59,6 +60,25 @@ public final class NodeRecorder {
 
     public void gauge(String name, LongSupplier value) {
         gauges.put(name, value);
+    }
+
+    /** Keeps the gauges' values in their place, since the operator that they read is about to close. */
+    public void freezeGauges() {
+        for (String name : gauges.keySet()) {
+            gauges.computeIfPresent(name, (same, gauge) -> {
+                OptionalLong last = read(gauge);
+                return last.isPresent() ? last::getAsLong : null;
+            });
+        }
+    }
+
+    /** A gauge that throws is left out, so that it cannot take the whole profile with it. */
+    private static OptionalLong read(LongSupplier gauge) {
+        try {
+            return OptionalLong.of(gauge.getAsLong());
+        } catch (Throwable thrown) {
+            return OptionalLong.empty();
+        }
     }
 
     public void watch(Traffic exchange) {
@@ -112,7 +132,7 @@ public final class NodeRecorder {
         }
         Map<String, Long> values = new HashMap<>();
         counters.forEach((name, counter) -> values.put(name, counter.sum()));
-        gauges.forEach((name, gauge) -> values.put(name, gauge.getAsLong()));
+        gauges.forEach((name, gauge) -> read(gauge).ifPresent(value -> values.put(name, value)));
         List<NodeLane> own = new ArrayList<>(perLane.getOrDefault(plan.id(), List.of()));
         own.sort(Comparator.comparing(lane -> !lane.isSink()));
         // A worktable page is in the account before it is in the traffic, and must not pass for a spill of memory.

@@ -4,10 +4,8 @@ import dev.anabranch.source.BlockingCalls;
 import dev.anabranch.source.Split;
 import dev.anabranch.source.SplitReader;
 import dev.anabranch.vector.Batch;
-import java.util.Objects;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,11 +13,14 @@ import org.jspecify.annotations.Nullable;
  * the lane waits for {@link #pending}. Nothing is read ahead, since a batch stays valid only until the next call.
  */
 final class BlockingReader implements SplitReader {
+    private static final CompletionStage<Boolean> READ = CompletableFuture.completedFuture(true);
+
     private final Split split;
     private final BlockingCalls calls;
 
     // Handed between threads by the calls' futures.
     private @Nullable SplitReader reader;
+    private @Nullable CompletionStage<?> ready;
     private @Nullable Batch batch;
 
     BlockingReader(Split split, BlockingCalls calls) {
@@ -29,24 +30,17 @@ final class BlockingReader implements SplitReader {
 
     @Override
     public CompletionStage<?> pending() {
-        return calls.start(() -> {
-            if (reader == null) {
-                reader = split.open();
-            }
-            CompletionStage<?> ready = reader.pending();
-            if (ready != null) {
-                await(ready);
-            }
-            batch = reader.next();
-        });
+        return calls.start(this::read)
+                .thenCompose(unused -> ready == null ? READ : ready.thenApply(value -> true));
     }
 
-    private static void await(CompletionStage<?> ready) {
-        try {
-            ready.toCompletableFuture().get();
-        } catch (ExecutionException | InterruptedException failure) {
-            throw new CompletionException(Objects.requireNonNullElse(failure.getCause(), failure));
+    /** If the source has a future, the lane waits for that and gets no rows this time, so that no thread has to wait. */
+    private void read() {
+        if (reader == null) {
+            reader = split.open();
         }
+        ready = ready == null ? reader.pending() : null;
+        batch = ready == null ? reader.next() : Batch.of(0);
     }
 
     @Override

@@ -11,7 +11,9 @@ import dev.anabranch.Query;
 import dev.anabranch.QueryOptions;
 import dev.anabranch.exchange.Arrival;
 import dev.anabranch.exchange.Exchange;
+import dev.anabranch.operator.LaneContext;
 import dev.anabranch.operator.Operator;
+import dev.anabranch.operator.OperatorFactory;
 import dev.anabranch.profile.ExchangeProfile;
 import dev.anabranch.profile.NodeLane;
 import dev.anabranch.profile.NodeProfile;
@@ -19,7 +21,11 @@ import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.support.GeneratedSource;
 import dev.anabranch.support.HostOperator;
 import dev.anabranch.support.NumberSource;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -150,6 +156,37 @@ class FiguresTest extends TimedEngine {
                     before = node(profile, "scan").rows();
                 }
             }
+        }
+    }
+
+    @Test
+    void aGaugeKeepsItsLastValueButNotItsOperatorAndOneThatThrowsIsLeftOut() {
+        AtomicReference<WeakReference<?>> state = new AtomicReference<>();
+        HostOperator gauged = HostOperator.of(context -> {
+            List<Long> held = new ArrayList<>(List.of(1L, 2L));
+            state.set(new WeakReference<>(held));
+            context.gauge("held", held::size);
+            context.gauge("broken", () -> held.get(7));
+            return new OperatorFactory() {
+                @Override
+                public Operator open(LaneContext lane) {
+                    return Operator.mapping(lane.input(0), batch -> batch);
+                }
+
+                @Override
+                public void close() {
+                    held.clear();
+                }
+            };
+        });
+        try (Query query = engine().start(NumberSource.scan(1, 3).apply(gauged))) {
+            query.toList();
+            assertThat(node(query.profile(), "custom").counters()).isEqualTo(Map.of("held", 2L));
+            awaitUntil(() -> {
+                System.gc();
+                return state.get().refersTo(null);
+            });
+            assertThat(node(query.profile(), "custom").counter("held")).isEqualTo(2);
         }
     }
 }

@@ -60,13 +60,14 @@ class LogAndFlightRecorderTest extends TimedEngine {
     }
 
     @Test
-    void aSlowQueryIsOneLineOfTheLogEvenWithoutTheRecordersModule() throws Exception {
-        assertThat(runHost("--limit-modules=java.base"))
-                .singleElement()
-                .asString()
+    void aSlowQueryAndASubscriberThatThrowsAreALineEachWithoutValuesEvenWithoutTheRecordersModule() throws Exception {
+        List<String> log = runHost("--limit-modules=java.base");
+
+        assertThat(log).hasSize(2).noneMatch(line -> line.contains(WatchedHost.SECRET));
+        assertThat(log.get(0))
                 .startsWith(
-                        "WARN dev.anabranch.SlowQueries slow query 1 (tx 17) finished after 2,000.0 ms, 3 rows, 2,000.0 ms on workers")
-                .doesNotContain(WatchedHost.SECRET);
+                        "WARN dev.anabranch.SlowQueries slow query 1 (tx 17) finished after 2,000.0 ms, 3 rows, 2,000.0 ms on workers");
+        assertThat(log.get(1)).contains("subscriber", "Indiscreet", "IllegalArgumentException");
     }
 
     @Test

@@ -8,8 +8,10 @@ import dev.anabranch.Query;
 import dev.anabranch.support.LaneOperator;
 import dev.anabranch.support.NumberSource;
 import dev.anabranch.type.Type;
+import dev.anabranch.vector.Row;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.ILoggerFactory;
 import org.slf4j.Marker;
@@ -18,7 +20,10 @@ import org.slf4j.helpers.LegacyAbstractLogger;
 import org.slf4j.helpers.MessageFormatter;
 import org.slf4j.helpers.NOP_FallbackServiceProvider;
 
-/** A host for a JVM of its own, and that JVM's logger, which prints warnings. It runs a slow query and a quick one. */
+/**
+ * A host for a JVM of its own, and that JVM's logger, which prints warnings. It runs a slow query, a quick
+ * one, and one whose subscriber throws.
+ */
 public final class WatchedHost extends NOP_FallbackServiceProvider {
     static final String SECRET = "4111-1111";
 
@@ -37,7 +42,26 @@ public final class WatchedHost extends NOP_FallbackServiceProvider {
                     query.toList();
                 }
             }
+            engine.start(rows).publisher().subscribe(new Indiscreet());
         }
+    }
+
+    private static final class Indiscreet implements Flow.Subscriber<Row> {
+        @Override
+        public void onSubscribe(Flow.Subscription subscription) {
+            subscription.request(1);
+        }
+
+        @Override
+        public void onNext(Row row) {
+            throw new IllegalArgumentException("no such card: " + SECRET);
+        }
+
+        @Override
+        public void onError(Throwable failure) {}
+
+        @Override
+        public void onComplete() {}
     }
 
     @Override
@@ -55,7 +79,8 @@ public final class WatchedHost extends NOP_FallbackServiceProvider {
         @Override
         protected void handleNormalizedLoggingCall(
                 Level level, Marker marker, String pattern, Object[] arguments, Throwable thrown) {
-            System.out.println(level + " " + name + " " + MessageFormatter.basicArrayFormat(pattern, arguments));
+            System.out.println(level + " " + name + " " + MessageFormatter.basicArrayFormat(pattern, arguments)
+                    + (thrown == null ? "" : " " + thrown));
         }
 
         @Override
