@@ -29,6 +29,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import dev.anabranch.exchange.Exchange;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.support.LaneOperator;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -263,5 +268,25 @@ class QueryLifecycleTest extends EngineFixture {
                 .withMessageContaining("cannot be closed from inside");
         assertThat(checked.rows(numbers)).hasSize(3);
         awaitUntil(() -> engine.memoryInUse() == 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aClosedQueryThatIsKeptForItsProfileKeepsNoLaneOrPacket(boolean readsAll) {
+        List<WeakReference<?>> parts = new CopyOnWriteArrayList<>();
+        Plan plan = NumberSource.scan(8, 5_000).exchange(Exchange.hash(3, "n")).apply(LaneOperator.of(lane -> {
+            parts.add(new WeakReference<>(lane.handle()));
+            return Operator.mapping(lane.input(0), batch -> batch);
+        }));
+        Query query = use(Engine.builder().workers(0)).start(plan, lanes(3).withPageBytes(256));
+        query.stream().limit(readsAll ? Long.MAX_VALUE : 1).forEach(row -> {});
+        query.close();
+
+        assertThat(parts).isNotEmpty();
+        awaitUntil(() -> {
+            System.gc();
+            return parts.stream().allMatch(part -> part.refersTo(null));
+        });
+        assertThat(query.profile().summary().rows()).isPositive();
     }
 }

@@ -47,6 +47,11 @@ public final class LaneGroup {
         waits.readerWaitsFor(rows);
     }
 
+    /** Says that every lane has ended. A host may keep the query for its figures, but should not keep their buffers. */
+    public void end() {
+        waits.forgetLanes();
+    }
+
     /** How often the query had a runnable lane and none on a worker, because no worker was free. */
     public long cpuWaits() {
         synchronized (scheduler) {

@@ -65,6 +65,11 @@ final class WaitGraph {
         }
     }
 
+    synchronized void forgetLanes() {
+        reached.clear();
+        waitingForReader.clear();
+    }
+
     private boolean isInKnot(Lane start) {
         search++;
         hasWayOut = false;

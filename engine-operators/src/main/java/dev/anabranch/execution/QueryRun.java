@@ -174,6 +174,7 @@ public final class QueryRun {
             return;
         }
         hook.around(() -> closeBelow(result));
+        lanes.end();
         deadline.disarm();
         synchronized (this) {
             outcomeIsFinal = true;

@@ -184,6 +184,7 @@ public final class ResultReader implements LaneHandle {
             if (!released) {
                 released = true;
                 receiver = null;
+                firstRows = null;
                 node.close();
                 query.partReleased();
             }
