@@ -234,10 +234,11 @@ class BlockingSourceTest extends EngineFixture {
                         return rows.next();
                     }
                 }));
-        try (Query unused = engine().start(after.apply(new CompletableFuture<>()))) {
+        try (Query waiting = engine().start(after.apply(new CompletableFuture<>()))) {
             entered.await();
             assertThat(checked.rows(after.apply(CompletableFuture.completedFuture(true))))
                     .containsExactly(row(1L), row(2L));
+            assertThat(waiting.summary().state()).isEqualTo(QueryProfile.State.RUNNING);
         }
     }
 

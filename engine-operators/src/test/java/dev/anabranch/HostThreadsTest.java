@@ -226,8 +226,8 @@ class HostThreadsTest extends EngineFixture {
         useAtMost(1);
         Plan blocking = BlockingSourceTest.scan(Blocking.INTERRUPTIBLY, List::of);
         assertThatThrownBy(() -> checked.rows(blocking)).hasMessageContaining("native thread");
-        assertThatThrownBy(() -> checked.rows(
-                        Plan.scan(NumberSource.endless()), lanes(1).withDeadline(Duration.ofHours(1))))
+        assertThatThrownBy(() ->
+                        checked.rows(Plan.scan(NumberSource.endless()), lanes(1).withDeadline(Duration.ofHours(1))))
                 .hasMessageContaining("native thread");
         ReadingTest.Collector<Row> subscriber =
                 new ReadingTest.Collector<Row>().of(engine().start(sorted).publisher());

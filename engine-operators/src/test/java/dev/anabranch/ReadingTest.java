@@ -207,14 +207,15 @@ class ReadingTest extends EngineFixture {
         Phaser bothTold = new Phaser(2);
         List<Collector<Row>> subscribers = new ArrayList<>();
         for (int i = 0; i < 2; i++) {
-            subscribers.add(new Collector<Row>() {
-                @Override
-                public void onNext(Row row) {
-                    bothTold.arriveAndAwaitAdvance();
-                    engine().close();
-                    end.complete(true);
-                }
-            }.of(engine().start(Plan.scan(endless)).publisher()));
+            subscribers.add(
+                    new Collector<Row>() {
+                        @Override
+                        public void onNext(Row row) {
+                            bothTold.arriveAndAwaitAdvance();
+                            engine().close();
+                            end.complete(true);
+                        }
+                    }.of(engine().start(Plan.scan(endless)).publisher()));
         }
         subscribers.forEach(subscriber -> subscriber.subscription.request(1));
         assertThat(subscribers).allMatch(subscriber -> subscriber.end.join());
@@ -237,7 +238,9 @@ class ReadingTest extends EngineFixture {
 
             @Override
             public OptionalLong rowCount() {
-                assertThat(!isPlanned.get() || isInContext.get()).as("in context").isTrue();
+                assertThat(!isPlanned.get() || isInContext.get())
+                        .as("in context")
+                        .isTrue();
                 return OptionalLong.of(1L << 40);
             }
         });

@@ -65,10 +65,13 @@ final class LaneMemory {
         if (verdict instanceof MemoryArbiter.Verdict.Wait wait) {
             return wait.step();
         } else if (verdict instanceof MemoryArbiter.Verdict.SpillShared shared) {
-            if (!shared.owner().equals(query) && (query.run.hook.isSet() || shared.owner().run.hook.isSet())) {
+            if (!shared.owner().equals(query)
+                    && (query.run.hook.isSet() || shared.owner().run.hook.isSet())) {
                 errand = shared;
             } else {
-                shared.owner().run.attempt(shared.node(), () -> shared.node().shared.spill(Runnable::run));
+                shared.owner()
+                        .run
+                        .attempt(shared.node(), () -> shared.node().shared.spill(Runnable::run));
             }
         } else if (verdict instanceof MemoryArbiter.Verdict.SpillOwn && largest != null) {
             spiller = largest;

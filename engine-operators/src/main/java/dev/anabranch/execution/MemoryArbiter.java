@@ -163,8 +163,7 @@ public final class MemoryArbiter {
         if (culprits.isEmpty()) {
             return false;
         } else if (isSettled && users.stream().allMatch(user -> user.holdings().bytes() == 0)) {
-            QueryMemory largest =
-                    Collections.max(culprits, Comparator.comparingLong(user -> user.account.usedBytes()));
+            QueryMemory largest = Collections.max(culprits, Comparator.comparingLong(user -> user.account.usedBytes()));
             if (largest.account.usedBytes() == 0) {
                 return false;
             }

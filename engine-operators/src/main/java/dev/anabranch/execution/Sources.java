@@ -21,8 +21,8 @@ final class Sources {
 
     /** Asks every source of a sub-plan. */
     static void ask(NodeRun node) {
-        of(node).ifPresent(source -> node.source = new Facts(
-                Objects.requireNonNull(source.blocking()), Objects.requireNonNull(source.rowCount())));
+        of(node).ifPresent(source -> node.source =
+                new Facts(Objects.requireNonNull(source.blocking()), Objects.requireNonNull(source.rowCount())));
         for (NodeRun input : node.inputs) {
             ask(input);
         }

@@ -92,7 +92,9 @@ final class Stage {
             if (!query.isStopping()) {
                 List<Lane> last = pipeline(sink, sinkInput);
                 if (dependants.isEmpty()) {
-                    query.reader().open(link(sink, last, List.of(query.reader()), WaitReason.READER).receiver(0));
+                    query.reader()
+                            .open(link(sink, last, List.of(query.reader()), WaitReason.READER)
+                                    .receiver(0));
                 }
                 lanesRunning.set(lanes.size());
                 query.start(lanes);
