@@ -328,6 +328,12 @@ public class CalciteTablesTest {
             assertThat(statement.executeUpdate()).isEqualTo(2);
         }
         assertThat(rows(ours, "select * from target order by shop")).containsExactly("1|1", "2|2");
+
+        try (Statement statement = ours.createStatement()) {
+            assertThat(statement.executeUpdate("insert into target select shop, n + 5 from target where n < 99"))
+                    .as("rows inserted by a statement that reads its own target")
+                    .isEqualTo(2);
+        }
     }
 
     @Test

@@ -114,6 +114,7 @@ class SideBySideTest {
             select shop, sum(n), listagg(name) within group (order by id) from items group by shop  | LISTAGG   | scan items
             select x, count(*) from unnest(array[1, 2, 2]) as t(x) join items on x = shop group by x | Uncollect | hash join
             with recursive r(x) as (values 1 union all select x + 1 from r where x < 3) select count(*) from r join items on x = shop | RepeatUnion | hash join
+            select a.id, b.id from items a asof join items b match_condition a.id > b.id on a.shop = b.shop | AsofJoin | scan items
             """)
     void whatTheEngineLacksRunsOnCalcitesAndTheRestOnOurs(String sql, String calcites, String ours)
             throws SQLException {

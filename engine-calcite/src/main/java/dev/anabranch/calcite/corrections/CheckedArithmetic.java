@@ -85,7 +85,9 @@ final class CheckedArithmetic extends RexShuttle {
 
     @Override
     public RexNode visitCall(RexCall call) {
-        if (call.isA(SqlKind.BINARY_COMPARISON) && call.operands.stream().allMatch(CheckedArithmetic::isNarrow)) {
+        if (call.isA(SqlKind.BINARY_COMPARISON)
+                && call.operands.stream().anyMatch(RexDynamicParam.class::isInstance)
+                && call.operands.stream().allMatch(CheckedArithmetic::isNarrow)) {
             return call.clone(
                     call.type, call.operands.stream().map(this::compared).toList());
         }

@@ -2,7 +2,7 @@ package dev.anabranch.calcite.jdbc;
 
 import dev.anabranch.calcite.corrections.Corrections;
 import dev.anabranch.calcite.corrections.WindowValidator;
-import dev.anabranch.calcite.hybrid.Watched;
+import dev.anabranch.calcite.hybrid.Safeguards;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -57,7 +57,7 @@ class CalcitePreparation extends CalcitePrepareImpl.CalcitePreparingStmt {
 
     @Override
     protected PreparedResult implement(RelRoot root) {
-        return super.implement(root.withRel(Watched.aroundSources(Corrections.apply(root.rel), session::executionOf)));
+        return super.implement(root.withRel(Safeguards.apply(Corrections.apply(root.rel), session::executionOf)));
     }
 
     @Override
