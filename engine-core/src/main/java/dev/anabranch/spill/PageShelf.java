@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
  * either place and readers get copies, so any page can go at any time. Thread-safe.
  */
 public final class PageShelf implements AutoCloseable {
-    /** The heap that keeps track of a page, wherever it is. */
-    private static final int RECEIPT_BYTES = 136;
-
     private final MemoryAccount memory;
     private final SpillAccount disk;
     private final Set<Page> inMemory = new LinkedHashSet<>();
@@ -30,7 +27,7 @@ public final class PageShelf implements AutoCloseable {
 
     /** Starts a page with the rows that a codec last packed. It has room for them or for {@code capacity} bytes. */
     public Page add(RowCodec packed, int capacity) {
-        memory.reserve(RECEIPT_BYTES);
+        memory.reserve(SpillAccount.RECEIPT_BYTES);
         Page page = new Page(memory.takeBytes(Math.max(capacity, packed.packedLength())));
         page.append(packed);
         synchronized (this) {
@@ -48,14 +45,14 @@ public final class PageShelf implements AutoCloseable {
         return hasSpilled;
     }
 
-    /** Moves one page to disk, or returns false if all are there. */
-    public boolean spill() {
+    /** Moves one page to disk, and returns the bytes that it took in memory: 0 if all are there. */
+    public long spill() {
         Page oldest = takeOldest();
         if (oldest != null) {
             hasSpilled = true;
             oldest.spill();
         }
-        return oldest != null;
+        return oldest == null ? 0 : oldest.capacity;
     }
 
     private synchronized @Nullable Page takeOldest() {
@@ -138,24 +135,25 @@ public final class PageShelf implements AutoCloseable {
         private synchronized void spill() {
             if (bytes != null) {
                 spilled = disk.write(disk.nextFile(), bytes, length);
-                memory.giveBack(bytes);
-                bytes = null;
+                leaveMemory(bytes);
             }
+        }
+
+        private void leaveMemory(byte[] contents) {
+            memory.giveBack(contents);
+            memory.release(SpillAccount.RECEIPT_BYTES);
+            bytes = null;
         }
 
         /** Gives up its memory or its space on disk. */
         public synchronized void free() {
             if (bytes != null) {
                 remove(this);
-                memory.giveBack(bytes);
+                leaveMemory(bytes);
             } else if (spilled != null) {
                 disk.discard(spilled);
-            } else {
-                return;
+                spilled = null;
             }
-            bytes = null;
-            spilled = null;
-            memory.release(RECEIPT_BYTES);
         }
     }
 }

@@ -2,14 +2,22 @@ package dev.anabranch.spill;
 
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
+import dev.anabranch.memory.MemoryAccount;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.zip.CRC32C;
 
-/** The pages that one plan node has on disk. Closing it frees those that are left. Thread-safe. */
+/**
+ * The pages that one plan node has on disk. Each also takes a little of the node's memory. Closing it frees those that
+ * are left. Thread-safe.
+ */
 public final class SpillAccount implements AutoCloseable {
+    /** The heap that keeps track of a page, here and with its holder. */
+    static final int RECEIPT_BYTES = 136;
+
+    private final MemoryAccount memory;
     private final SpillObserver observer;
     private final SpillSpace space;
     private final Set<SpilledPage> live = new HashSet<>();
@@ -17,7 +25,8 @@ public final class SpillAccount implements AutoCloseable {
     private long pagesWritten;
     private long bytesWritten;
 
-    SpillAccount(SpillSpace space, SpillObserver observer) {
+    SpillAccount(SpillSpace space, MemoryAccount memory, SpillObserver observer) {
+        this.memory = memory;
         this.observer = observer;
         this.space = space;
     }
@@ -77,11 +86,18 @@ public final class SpillAccount implements AutoCloseable {
     }
 
     private synchronized void add(SpilledPage page) {
-        live.add(page);
-        if (closed) {
-            close();
-            throw new QueryException(ErrorCategory.CANCELLED, "the query has ended, so nothing more can be spilled");
+        try {
+            if (closed) {
+                throw new QueryException(
+                        ErrorCategory.CANCELLED, "the query has ended, so nothing more can be spilled");
+            }
+            memory.reserve(RECEIPT_BYTES);
+        } catch (QueryException e) {
+            page.file.free(page);
+            space.trim();
+            throw e;
         }
+        live.add(page);
         pagesWritten++;
         bytesWritten += page.length;
     }
@@ -94,6 +110,7 @@ public final class SpillAccount implements AutoCloseable {
         }
         if (wasLive) {
             page.file.free(page);
+            memory.release(RECEIPT_BYTES);
         }
     }
 

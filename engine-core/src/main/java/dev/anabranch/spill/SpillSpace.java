@@ -2,6 +2,7 @@ package dev.anabranch.spill;
 
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
+import dev.anabranch.memory.MemoryAccount;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,12 +24,13 @@ public final class SpillSpace implements AutoCloseable {
         }
     }
 
-    public SpillAccount newAccount() {
-        return newAccount(SpillObserver.NONE);
+    /** An account that reserves from {@code memory} what it takes to keep track of its pages. */
+    public SpillAccount newAccount(MemoryAccount memory) {
+        return newAccount(memory, SpillObserver.NONE);
     }
 
-    public SpillAccount newAccount(SpillObserver observer) {
-        return new SpillAccount(this, observer);
+    public SpillAccount newAccount(MemoryAccount memory, SpillObserver observer) {
+        return new SpillAccount(this, memory, observer);
     }
 
     /** The size of all files together. */

@@ -31,7 +31,7 @@ class PageShelfTest {
     @BeforeEach
     void open(@TempDir Path directory) {
         space = new SpillSpace(SpillDevice.filesIn(directory), 2, Long.MAX_VALUE);
-        disk = space.newAccount();
+        disk = space.newAccount(memory);
         shelf = new PageShelf(memory, disk);
     }
 
@@ -67,7 +67,7 @@ class PageShelfTest {
                 expected.addAll(more);
             }
             if (round % 2 == 1) {
-                assertThat(shelf.spill()).isTrue();
+                assertThat(shelf.spill()).isGreaterThanOrEqualTo(8_000);
                 assertThat(shelf.spillableBytes()).isZero();
             }
             int first = random.nextInt(SCHEMA.size());

@@ -9,6 +9,7 @@ import static dev.anabranch.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.testing.RandomForms;
 import dev.anabranch.testing.RandomValues;
 import dev.anabranch.type.Column;
@@ -74,7 +75,7 @@ class SpillTest {
     Path directory;
 
     private final SpillSpace space = new SpillSpace(FaultyDevice::new, 2, QUOTA);
-    private final SpillAccount account = space.newAccount();
+    private final SpillAccount account = space.newAccount(MemoryAccount.budget(1 << 20));
     private final Spiller spiller = account.newSpiller();
     private int openDevices;
     private boolean diskIsFull;
@@ -159,7 +160,9 @@ class SpillTest {
             assertRefused(
                     SPILL_FAILED,
                     "missing",
-                    () -> nowhere.newAccount().newSpiller().write(text(1)));
+                    () -> nowhere.newAccount(MemoryAccount.budget(1 << 20))
+                            .newSpiller()
+                            .write(text(1)));
         }
     }
 

@@ -93,7 +93,7 @@ class RowStoreTest {
         List<List<Object>> added = new ArrayList<>();
         List<List<Object>> polled = new ArrayList<>();
         try (SpillSpace space = new SpillSpace(SpillDevice.filesIn(directory), 2, Long.MAX_VALUE);
-                SpillAccount account = space.newAccount()) {
+                SpillAccount account = space.newAccount(memory)) {
             Spiller spiller = account.newSpiller();
             for (int step = 0; step < 300 || polled.size() < added.size(); step++) {
                 switch (step < 300 ? random.nextInt(3) : 2) {

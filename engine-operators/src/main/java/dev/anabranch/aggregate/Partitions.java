@@ -69,9 +69,12 @@ final class Partitions {
             // Pages start small, so that few rows take little memory.
             int capacity = page == null ? 0 : (int) Math.min(sizes.pageBytes(count()), 4 * page.plainBytes());
             // Every partition takes its next page at about the same time, which could overdraw a small limit.
-            boolean canSpill = true;
-            while (canSpill && sizes.memory().available() < capacity + 2 * packed.plainBytes()) {
-                canSpill = shelf.spill();
+            // Any further excess is left for between steps.
+            long wanted = capacity + 2 * packed.plainBytes();
+            for (long freed = 0, more = 1;
+                    more > 0 && freed < wanted && sizes.memory().available() < wanted;
+                    freed += more) {
+                more = shelf.spill();
             }
             page = shelf.add(packed, capacity);
             open.put(kind, page);

@@ -125,8 +125,8 @@ final class NodeRun implements OperatorContext {
                 }
             } finally {
                 factory = null;
-                recorder.memory.close();
                 recorder.spill.close();
+                recorder.memory.close();
             }
         }
     }

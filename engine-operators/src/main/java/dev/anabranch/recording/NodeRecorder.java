@@ -44,7 +44,7 @@ public final class NodeRecorder {
     NodeRecorder(NumberedNode plan, MemoryAccount queryMemory, SpillSpace space) {
         this.plan = plan;
         memory = queryMemory.observedChild(this::memoryChanged);
-        spill = space.newAccount(new SpillRecorder());
+        spill = space.newAccount(memory, new SpillRecorder());
         for (NumberedNode input : plan.inputs()) {
             inputs.add(new NodeRecorder(input, queryMemory, space));
         }

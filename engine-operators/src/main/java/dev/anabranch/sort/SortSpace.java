@@ -82,7 +82,7 @@ final class SortSpace {
     }
 
     void spill() {
-        if (!shelf.spill()) {
+        if (shelf.spill() == 0) {
             dropIdleChunk();
         }
     }

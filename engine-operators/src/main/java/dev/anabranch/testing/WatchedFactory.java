@@ -88,6 +88,8 @@ final class WatchedFactory implements OperatorFactory {
     public void close() {
         isClosed = true;
         closing(original::close);
+        // Pages may be left on disk, and the memory that keeps track of them goes with them.
+        context.spill().close();
         long left = context.memory().usedBytes();
         if (left < 0) {
             note("released " + -left + " bytes of memory more than it reserved", null);
