@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 public final class RowCodec {
     private static final int HAS_NULLS = 1;
     private static final int HAS_HIGHS = 2;
-    private static final int MEASURED_ROWS = 256;
     private static final int FRAGMENT_HEADER_BYTES = 2 * Integer.BYTES;
     private static final int COLUMN_HEADER_BYTES = Integer.BYTES + 1 + 2 * WordPacker.HEADER_BYTES;
 
@@ -30,7 +29,7 @@ public final class RowCodec {
 
     private long[] words = Scratch.NO_LONGS;
     private int[] starts = Scratch.NO_INTS;
-    private long plainBytes;
+    private final RowGauge gauge = new RowGauge();
 
     /**
      * Packs {@code count} rows, counted from {@code from} in {@code rows} or, without it, in the batch. It stops before
@@ -38,7 +37,7 @@ public final class RowCodec {
      */
     public int pack(Batch batch, int @Nullable [] rows, int from, int count, long mostBytes) {
         int taken = measure(batch, rows, from, count, mostBytes);
-        long most = plainBytes + batch.columnCount() * (COLUMN_HEADER_BYTES + (long) taken);
+        long most = plainBytes() + batch.columnCount() * (COLUMN_HEADER_BYTES + (long) taken);
         begin(Math.toIntExact(FRAGMENT_HEADER_BYTES + most)).putInt(0).putInt(taken);
         words = Scratch.atLeast(words, taken);
         for (int i = 0; i < batch.columnCount(); i++) {
@@ -53,7 +52,7 @@ public final class RowCodec {
 
     /** What the rows last packed take in a {@link BatchBuffer}. */
     public long plainBytes() {
-        return plainBytes;
+        return gauge.bytes();
     }
 
     /**
@@ -71,40 +70,11 @@ public final class RowCodec {
             Vector column = batch.column(i);
             rowBytes += column.type().isBytes() ? Integer.BYTES : hasHighs(column) ? 2 * Long.BYTES : Long.BYTES;
         }
-        int fitting = 0;
-        plainBytes = 0;
-        for (int stride = MEASURED_ROWS; stride > 0 && fitting < count; ) {
-            int more = Math.min(stride, count - fitting);
-            long bytes = plainBytes + rowBytes * more + textBytes(batch, rows, from + fitting, more);
-            if (bytes <= mostBytes || fitting + more == 1) {
-                fitting += more;
-                plainBytes = bytes;
-            } else {
-                stride = more / 2;
-            }
-        }
-        return fitting;
+        return gauge.fit(batch, rows, from, count, rowBytes, mostBytes);
     }
 
     private static boolean hasHighs(Vector column) {
         return column.storage().form() == Form.INT128;
-    }
-
-    private static long textBytes(Batch batch, int @Nullable [] rows, int from, int count) {
-        long bytes = 0;
-        for (int c = 0; c < batch.columnCount(); c++) {
-            Vector column = batch.column(c);
-            if (column.type().isBytes() && rows == null && column.isFlat()) {
-                bytes += column.end(from + count - 1) - column.start(from);
-            } else if (column.type().isBytes()) {
-                int[] offsets = column.storage().offsets();
-                for (int i = from; i < from + count; i++) {
-                    int position = column.position(rows == null ? i : rows[i]);
-                    bytes += offsets[position + 1] - offsets[position];
-                }
-            }
-        }
-        return bytes;
     }
 
     private void pack(Vector column, int @Nullable [] rows, int from, int count) {

@@ -5,6 +5,7 @@ import dev.anabranch.operator.Need;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
+import dev.anabranch.stream.BatchCutter;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import java.util.List;
@@ -56,6 +57,6 @@ public record StreamAggregateDefinition(AggregateDefinition aggregate, List<Sort
     @Override
     public OperatorFactory start(OperatorContext context) {
         GroupStates states = aggregate.states(context.inputSchema(0));
-        return lane -> new StreamAggregate(context, lane.input(0), states);
+        return lane -> new StreamAggregate(context, BatchCutter.cutting(lane.input(0)), states);
     }
 }

@@ -124,6 +124,7 @@ final class HashPass implements Pass {
             if (built.isUnique() || (built.isExact() && spec.needsOnePair())) {
                 pairs.begin(Pairs.Role.CANDIDATES, right, keys.rowCount());
                 pairs.count = find(pairs.leftRows, pairs.rightRows);
+                pairs.mayRepeatRows = false;
                 return;
             }
             findChains(built);

@@ -7,6 +7,7 @@ import dev.anabranch.operator.Input;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.Step;
+import dev.anabranch.stream.BatchCutter;
 import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import java.util.Objects;
@@ -30,6 +31,7 @@ final class Join implements Operator {
     private final int batchRows;
     private final Pairs pairs = new Pairs();
     private final Marks marks = new Marks();
+    private final BatchCutter cutter = new BatchCutter();
     private final Supplier<JoinOutput> newOutput;
     private final @Nullable PairFilter residual;
     private final @Nullable PairFilter possible;
@@ -108,6 +110,9 @@ final class Join implements Operator {
 
     @Override
     public Step step() {
+        if (cutter.hasNext()) {
+            return Step.emit(cutter.next());
+        }
         pairs.dropFirst(lent);
         lent = 0;
         Step other = pairs.count > 0 ? null : findPairs();
@@ -118,7 +123,7 @@ final class Join implements Operator {
         }
         Batch batch = output.ofPairs(left, pairs);
         lent = batch.rowCount();
-        return Step.emit(batch);
+        return Step.emit(pairs.mayRepeatRows ? cutter.first(batch) : batch);
     }
 
     /** Lists pairs to emit, perhaps none, unless there is another step to take first. */

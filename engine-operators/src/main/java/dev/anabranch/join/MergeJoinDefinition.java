@@ -7,6 +7,7 @@ import dev.anabranch.operator.Need;
 import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
+import dev.anabranch.stream.BatchCutter;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import java.util.List;
@@ -59,7 +60,7 @@ public record MergeJoinDefinition(JoinSpec spec) implements JoinDefinition {
                         context,
                         spec,
                         new SortedInput(lane.input(0), new RowOrder(context.inputSchema(0), need(0).order())),
-                        new SortedInput(lane.input(1), new RowOrder(right, need(1).order())),
+                        new SortedInput(BatchCutter.cutting(lane.input(1)), new RowOrder(right, need(1).order())),
                         pairs,
                         marks));
     }

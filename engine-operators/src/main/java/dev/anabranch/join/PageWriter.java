@@ -1,13 +1,13 @@
 package dev.anabranch.join;
 
 import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.spill.RowGauge;
 import dev.anabranch.spill.Spiller;
 import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects rows into pages of about one size, and writes them. For one thread. */
@@ -19,7 +19,7 @@ final class PageWriter {
     private final Spiller spiller;
     private final int pageBytes;
     private final int pageRows;
-    private final int[] textColumns;
+    private final RowGauge gauge = new RowGauge();
     private List<Page> pages = new ArrayList<>();
     private @Nullable BatchBuffer buffer;
     private long reservedBytes;
@@ -30,9 +30,6 @@ final class PageWriter {
         this.spiller = spiller;
         this.pageBytes = pageBytes;
         pageRows = Math.max(1, Math.min(MAX_ROWS, pageBytes / Long.BYTES / Math.max(1, schema.size())));
-        textColumns = IntStream.range(0, schema.size())
-                .filter(column -> schema.column(column).type().isBytes())
-                .toArray();
     }
 
     void add(Batch batch) {
@@ -45,7 +42,7 @@ final class PageWriter {
             BatchBuffer page = buffer == null ? new BatchBuffer(schema) : buffer;
             buffer = page;
             int count = Math.min(to - at, pageRows - page.rowCount());
-            count = textColumns.length == 0 ? count : rowsFitting(batch, rows, at, count, pageBytes - page.textBytes());
+            count = gauge.fit(batch, rows, at, count, 0, pageBytes - page.textBytes());
             page.append(batch, rows, at, count);
             at += count;
             if (page.retainedBytes() > reservedBytes) {
@@ -56,17 +53,6 @@ final class PageWriter {
                 flush();
             }
         }
-    }
-
-    private int rowsFitting(Batch batch, int @Nullable [] rows, int from, int count, long room) {
-        int fitting = 0;
-        for (long left = room; fitting < count && left > 0; fitting++) {
-            int row = rows == null ? from + fitting : rows[from + fitting];
-            for (int column : textColumns) {
-                left -= batch.column(column).end(row) - batch.column(column).start(row);
-            }
-        }
-        return fitting;
     }
 
     private void flush() {

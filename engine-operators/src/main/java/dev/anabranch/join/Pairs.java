@@ -22,6 +22,9 @@ final class Pairs {
     /** Whether all pairs share their right row, and their left rows ascend. Then neither has to be gathered. */
     boolean hasOneRightRow;
 
+    /** False if the batch of these pairs is known to show no value more often than the left batch does. */
+    boolean mayRepeatRows;
+
     /** Starts an empty list. */
     void begin(Role newRole, RightRows source, int capacity) {
         role = newRole;
@@ -30,6 +33,7 @@ final class Pairs {
         rightRows = Scratch.atLeast(rightRows, capacity);
         count = 0;
         hasOneRightRow = false;
+        mayRepeatRows = true;
     }
 
     void dropFirst(int dropped) {

@@ -3,6 +3,7 @@ package dev.anabranch.join;
 import dev.anabranch.operator.Input;
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
+import dev.anabranch.stream.BatchCutter;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Vector;
@@ -23,7 +24,7 @@ final class TableBuild implements Operator {
 
     TableBuild(BuildSide side, Input input, int laneCount) {
         this.side = side;
-        this.input = input;
+        this.input = BatchCutter.cutting(input);
         this.laneCount = laneCount;
         shape = side.shape;
         rows = new JoinTable(shape);

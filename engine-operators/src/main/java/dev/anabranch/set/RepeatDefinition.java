@@ -8,6 +8,7 @@ import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
 import dev.anabranch.operator.Step;
+import dev.anabranch.stream.BatchCutter;
 import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Selector;
@@ -61,6 +62,7 @@ public record RepeatDefinition(String countColumn) implements OperatorDefinition
         private final int countColumn;
         private final int[] rows;
         private final Selector selector = new Selector();
+        private final BatchCutter cutter = new BatchCutter();
         private @Nullable Batch batch;
         private int row;
         private long given;
@@ -73,7 +75,9 @@ public record RepeatDefinition(String countColumn) implements OperatorDefinition
 
         @Override
         public Step step() {
-            if (batch == null || row == batch.rowCount()) {
+            if (cutter.hasNext()) {
+                return Step.emit(cutter.next());
+            } else if (batch == null || row == batch.rowCount()) {
                 batch = input.poll();
                 row = 0;
             }
@@ -91,7 +95,7 @@ public record RepeatDefinition(String countColumn) implements OperatorDefinition
                     given = 0;
                 }
             }
-            return Step.emit(selector.select(batch, rows, count));
+            return Step.emit(cutter.first(selector.select(batch, rows, count)));
         }
     }
 }

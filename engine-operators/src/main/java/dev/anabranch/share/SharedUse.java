@@ -7,6 +7,7 @@ import dev.anabranch.operator.OperatorFactory;
 import dev.anabranch.operator.Step;
 import dev.anabranch.scan.ScanDefinition;
 import dev.anabranch.spill.Spiller;
+import dev.anabranch.stream.BatchCutter;
 import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
@@ -35,7 +36,7 @@ final class SharedUse implements OperatorFactory {
 
     @Override
     public Operator openSink(int input, LaneContext lane) {
-        return new Storing(lane.input(0));
+        return new Storing(BatchCutter.cutting(lane.input(0)));
     }
 
     @Override
