@@ -46,7 +46,7 @@ final class SplitNumbering implements Operator {
         this.context = context;
         this.lane = lane;
         this.counts = counts;
-        input = lane.input(0);
+        input = BatchCutter.cutting(lane.input(0));
         mostBytes = Math.min(MAX_HELD_BYTES, context.memory().share() / SHARE_OF_MEMORY / lane.laneCount());
     }
 
@@ -82,6 +82,9 @@ final class SplitNumbering implements Operator {
             endSplit();
         }
         if (split != null && !isNumbering && split.isOver()) {
+            if (split.rowsBefore() == SplitCounts.UNKNOWN) {
+                return Step.DONE;
+            }
             isNumbering = true;
             numbering.startAfter(split.rowsBefore());
         }
@@ -132,7 +135,11 @@ final class SplitNumbering implements Operator {
 
     @Override
     public void close() {
-        endSplit();
+        if (input.isFinished()) {
+            endSplit();
+        } else {
+            counts.stopAt(split);
+        }
         context.memory().release(reservedBytes);
     }
 }

@@ -16,11 +16,14 @@ import dev.anabranch.QueryOptions;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.function.Window;
 import dev.anabranch.function.WindowFunctions;
+import dev.anabranch.operator.Operator;
+import dev.anabranch.operator.Step;
 import dev.anabranch.profile.NodeProfile;
 import dev.anabranch.profile.QueryProfile;
 import dev.anabranch.support.CheckedEngine;
 import dev.anabranch.support.EngineFixture;
 import dev.anabranch.support.GeneratedSource;
+import dev.anabranch.support.LaneOperator;
 import dev.anabranch.support.NumberSource;
 import dev.anabranch.support.PlainSql;
 import dev.anabranch.support.SampleTable;
@@ -152,6 +155,40 @@ class ParallelOrderTest extends EngineFixture {
                 .aggregate(count());
 
         assertThat(checked.rows(plan, lanes(3).withMemoryLimit(1 << 20))).containsExactly(row(900_000L));
+    }
+
+    @Test
+    void aLaneThatStopsInTheMiddleOfASplitLeavesNoWrongNumbers() {
+        takeEqualTurns();
+        Plan numbered = Plan.scan(sortedSource(4, 100)).numberRows("place", asc("n"));
+
+        assertThat(checked.rows(misnumberedIfALaneStops(numbered), lanes(2).withBatchRows(10)))
+                .containsExactly(row(0L));
+    }
+
+    /** The first lane stops after one batch, as it may under a limit. */
+    private static Plan misnumberedIfALaneStops(Plan numbered) {
+        LaneOperator firstLaneStops = LaneOperator.of(lane -> lane.lane() > 0
+                ? Operator.mapping(lane.input(0), batch -> batch)
+                : () -> lane.input(0).poll() != null ? Step.DONE : lane.input(0).needOrDone());
+        return numbered.apply(firstLaneStops)
+                .filter(col("place").ne(col("n").plus(1)))
+                .aggregate(count());
+    }
+
+    /** A join that has spilled has claimed all its splits before the first is numbered. */
+    @Test
+    void aLaneThatStopsBeforeItsLaterSplitsLeavesNoOtherWaitingForThem() {
+        takeEqualTurns();
+        Plan numbered = Plan.scan(sortedSource(10, 1_000))
+                .semiJoin(NumberSource.scan(1, 60_000).rename("n", "m"), on("n", "m"))
+                .numberRows("place", asc("n"));
+
+        CheckedEngine.Result result = checked.run(
+                misnumberedIfALaneStops(numbered), lanes(2).withBatchRows(256).withMemoryLimit(1 << 20));
+
+        assertThat(result.rows()).containsExactly(row(0L));
+        assertThat(node(result.profile(), "semi hash join").spilledPages()).isPositive();
     }
 
     /** The lane that has the earliest split is held up by a merge, which waits for a lane that awaits its count. */
