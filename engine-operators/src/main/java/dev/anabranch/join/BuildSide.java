@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
  * marks and all, and its memory is freed once no lane uses it. Thread-safe.
  */
 final class BuildSide implements OperatorFactory {
-    /** Past this, a table would come near the limits of a store and an index. */
-    private static final long MAX_TABLE_BYTES = 12L << 30;
-
     /** A table that takes less than one in this many of the query's bytes stays, since spilling needs memory too. */
     private static final int LEAST_PART_OF_SHARE = 32;
 
@@ -66,7 +63,8 @@ final class BuildSide implements OperatorFactory {
 
     /** Counts what a sink has stored. Nested loops cannot let go of a table in the middle of a batch, so theirs stays small. */
     void countStored(long bytes) {
-        if (storedBytes.addAndGet(bytes) > (shape.hasKeys() ? MAX_TABLE_BYTES : SpillSizes.mostPinned(share()))
+        if (storedBytes.addAndGet(bytes)
+                        > (shape.hasKeys() ? SpillSizes.MAX_TABLE_BYTES : SpillSizes.mostPinned(share()))
                 && mayEvict()) {
             evict();
         }

@@ -16,11 +16,27 @@ record Part(List<Page> left, List<Page> right, int level, boolean maySplit, bool
     /** The parts of two inputs that have been partitioned once, for this many lanes. */
     static List<Part> pair(JoinShape shape, Partitions left, Partitions right, int laneCount, boolean ownsPages) {
         JoinKind kind = shape.spec.kind();
-        return useful(
-                kind,
-                shape.hasKeys()
-                        ? pairByKey(kind, left, right, 1, Page.rowCount(right.all()), ownsPages)
-                        : slice(kind, left.all(), right.all(), laneCount));
+        Part whole = new Part(left.all(), right.all(), 1, false, false);
+        if (!shape.hasKeys()) {
+            return useful(kind, whole.cut(kind, !kind.tracksRight(), laneCount));
+        }
+        long fairRows = 1 + (Page.rowCount(whole.left) + Page.rowCount(whole.right)) / (2L * laneCount);
+        List<Part> parts = new ArrayList<>();
+        for (Part part : pairByKey(kind, left, right, 1, Page.rowCount(whole.right), ownsPages)) {
+            parts.addAll(laneCount == 1 ? List.of(part) : part.spread(kind, fairRows));
+        }
+        return useful(kind, parts);
+    }
+
+    /**
+     * Cuts the larger input of a part that a hot or NULL key has made large, so that lanes share it. Each cut reads the
+     * other input again, and so has at least as many rows as that.
+     */
+    private List<Part> spread(JoinKind kind, long fairRows) {
+        long leftRows = Page.rowCount(left);
+        long rightRows = Page.rowCount(right);
+        long rowsPerCut = Math.max(fairRows, Math.min(leftRows, rightRows));
+        return cut(kind, leftRows >= rightRows, (int) (Math.max(leftRows, rightRows) / rowsPerCut));
     }
 
     /** The parts into which this one has been partitioned. One that keeps most of the right rows is mostly one key. */
@@ -45,14 +61,16 @@ record Part(List<Page> left, List<Page> right, int level, boolean maySplit, bool
         return parts;
     }
 
-    /** Without keys, one input can be cut anywhere, provided that the other's rows need no marks. */
-    private static List<Part> slice(JoinKind kind, List<Page> left, List<Page> right, int laneCount) {
-        int count = kind.tracksLeft() && kind.tracksRight() ? 1 : laneCount;
-        List<Page> cut = kind.tracksRight() ? right : left;
+    /** One input can be cut anywhere, provided that the other has no rows that need marks. */
+    private List<Part> cut(JoinKind kind, boolean cutsLeft, int count) {
+        if (count < 2 || (cutsLeft ? kind.tracksRight() && !right.isEmpty() : kind.tracksLeft() && !left.isEmpty())) {
+            return List.of(this);
+        }
+        List<Page> all = cutsLeft ? left : right;
         List<Part> parts = new ArrayList<>();
         for (long i = 0; i < count; i++) {
-            List<Page> some = cut.subList((int) (i * cut.size() / count), (int) ((i + 1) * cut.size() / count));
-            parts.add(new Part(kind.tracksRight() ? left : some, kind.tracksRight() ? some : right, 1, false, false));
+            List<Page> some = all.subList((int) (i * all.size() / count), (int) ((i + 1) * all.size() / count));
+            parts.add(new Part(cutsLeft ? some : left, cutsLeft ? right : some, level, maySplit, false));
         }
         return parts;
     }

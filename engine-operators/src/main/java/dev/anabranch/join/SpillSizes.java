@@ -4,6 +4,9 @@ import dev.anabranch.memory.MemoryAccount;
 
 /** How much memory one lane of a join that spills may use, and for what. It follows the query's share as that changes. */
 record SpillSizes(MemoryAccount memory, int laneCount) {
+    /** Past this, a table would come near the limits of a store and an index. */
+    static final long MAX_TABLE_BYTES = 12L << 30;
+
     private static final int MIN_FAN_OUT = 8;
     private static final int MAX_FAN_OUT = 128;
     private static final int MIN_PAGE_BYTES = 1 << 10;
@@ -11,7 +14,7 @@ record SpillSizes(MemoryAccount memory, int laneCount) {
 
     /** The most for tables that cannot be evicted. */
     static long mostPinned(long share) {
-        return share / 4;
+        return Math.min(MAX_TABLE_BYTES, share / 4);
     }
 
     long tableBytes() {

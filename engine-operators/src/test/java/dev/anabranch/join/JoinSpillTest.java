@@ -31,6 +31,7 @@ import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Row;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -242,6 +243,40 @@ class JoinSpillTest extends EngineFixture {
         assertThat(join(spread.profile()).counters()).containsKey("partitions split again");
         assertThat(repeated.rows()).containsExactly(row(200_000L, 19_999_900_000L));
         assertThat(join(repeated.profile()).counters()).containsOnlyKeys("further passes");
+    }
+
+    /** Nine rows in ten of the larger input have the key 0, or none. */
+    @ParameterizedTest
+    @CsvSource({"hot left", "NULL left", "hot right"})
+    void lanesShareTheRowsOfAHotKeyOnDisk(String skew) {
+        use(Engine.builder().workers(0).slice(Duration.ofNanos(1)));
+        Long hot = skew.startsWith("hot") ? Long.valueOf(0) : null;
+        Plan skewed = Plan.scan(new GeneratedSource(
+                Schema.of(Column.nullable("k", Type.BIGINT)),
+                20,
+                15_000,
+                (n, row) -> row.set(0, n % 10 == 0 ? Long.valueOf(n / 10) : hot)));
+        Plan plan = skew.endsWith("left")
+                ? skewed.leftJoin(numbers("m", 100_000), on("k", "m"))
+                : numbers("m", 30_000).rightJoin(skewed, on("m", "k"));
+
+        CheckedEngine.Result result = checked.run(
+                plan.aggregate(count(), sum("m")), lanes(4).withBatchRows(512).withMemoryLimit(2 * MIB));
+
+        assertThat(result.rows()).containsExactly(row(300_000L, 449_985_000L));
+        assertThat(join(result.profile()).spilledPages()).isPositive();
+        assertThat(join(result.profile()).rowsPerLane()).allMatch(rows -> rows <= 150_000);
+    }
+
+    /** Equal keys pack to almost nothing, so no disk quota would stop it before the heap was full of receipts. */
+    @Test
+    void keepingTrackOfPagesOnDiskIsCharged() {
+        Plan zeros = NumberSource.scan(1, 8_000_000).select(col("n").times(0).as("zero"));
+        Plan plan = numbers("m", 20).join(zeros, on("m", "zero")).aggregate(count(), sum("zero"));
+
+        assertFails(
+                ErrorCategory.OUT_OF_MEMORY,
+                () -> checked.rows(plan, lanes(1).withBatchRows(256).withMemoryLimit(192 * KIB)));
     }
 
     @Test
