@@ -7,12 +7,14 @@ import dev.anabranch.expression.NamedExpression;
 import dev.anabranch.join.JoinDefinition;
 import dev.anabranch.join.JoinKind;
 import dev.anabranch.operator.OperatorDefinition;
+import dev.anabranch.set.UnionAllDefinition;
 import dev.anabranch.sort.SortDefinition;
 import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.LimitDefinition;
 import dev.anabranch.stream.ProjectDefinition;
 import dev.anabranch.term.Binder;
 import dev.anabranch.type.Schema;
+import dev.anabranch.window.WindowDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +35,9 @@ final class FilterMoves {
      * seen. So does one that reads a column computed in such a way.
      */
     static PlanNode sink(FilterDefinition filter, PlanNode below) {
+        if (below instanceof PlanNode.Apply apply && apply.definition() instanceof UnionAllDefinition) {
+            return sinkIntoEachInput(filter, below);
+        }
         List<PlanNode> inputs = new ArrayList<>(below.inputs());
         List<Expression> staying = filter.condition().conjuncts();
         for (int i = 0; i < inputs.size(); i++) {
@@ -51,6 +56,22 @@ final class FilterMoves {
             staying = rest;
         }
         return filtered(below.withInputs(inputs), staying);
+    }
+
+    /** Each input gets a copy, so only small parts move. */
+    private static PlanNode sinkIntoEachInput(FilterDefinition filter, PlanNode union) {
+        List<Expression> moving = new ArrayList<>();
+        List<Expression> staying = new ArrayList<>();
+        for (Expression part : filter.condition().conjuncts()) {
+            boolean moves = nodesLeft(part, Map.of(), MOST_SUBSTITUTED_NODES) >= 0
+                    && !Binder.bind(part, union.schema()).canFail();
+            (moves ? moving : staying).add(part);
+        }
+        return filtered(
+                union.withInputs(union.inputs().stream()
+                        .map(input -> filtered(input, moving))
+                        .toList()),
+                staying);
     }
 
     static PlanNode filtered(PlanNode input, List<Expression> parts) {
@@ -76,10 +97,9 @@ final class FilterMoves {
             }
         } else if (definition instanceof AggregateDefinition aggregate
                 && aggregate.standingGroups().isEmpty()) {
-            // A condition could tell the two zeros apart, which share a group.
-            aggregate.keys().stream()
-                    .filter(key -> !schema.column(key).type().isDouble())
-                    .forEach(key -> sources.put(key, new ColumnRef(key)));
+            addKeys(aggregate.keys(), schema, sources);
+        } else if (definition instanceof WindowDefinition window) {
+            addKeys(window.window().partition(), schema, sources);
         } else if (definition instanceof JoinDefinition join) {
             JoinKind kind = join.spec().kind();
             if (input == 0
@@ -96,6 +116,13 @@ final class FilterMoves {
             schema.names().forEach(name -> sources.put(name, new ColumnRef(name)));
         }
         return sources;
+    }
+
+    /** A condition on keys keeps or drops whole groups, unless it tells the two zeros apart. */
+    private static void addKeys(List<String> keys, Schema schema, Map<String, Expression> sources) {
+        keys.stream()
+                .filter(key -> !schema.column(key).type().isDouble())
+                .forEach(key -> sources.put(key, new ColumnRef(key)));
     }
 
     /** A condition in terms of an input's columns, if it can be had at a reasonable size. */

@@ -4,11 +4,14 @@ import static dev.anabranch.JoinKeys.on;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.expression.Expressions.when;
 import static dev.anabranch.support.CheckedEngine.row;
+import static dev.anabranch.type.SortKey.asc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.Plan;
 import dev.anabranch.expression.Expressions;
 import dev.anabranch.expression.ScalarFunction;
+import dev.anabranch.function.Window;
+import dev.anabranch.function.WindowFunctions;
 import dev.anabranch.support.EngineFixture;
 import dev.anabranch.support.NumberSource;
 import dev.anabranch.type.Type;
@@ -33,6 +36,34 @@ class FilterMovesTest extends EngineFixture {
 
         assertFiltersAtTheScan(plan, true);
         assertRows(plan, List.of(row(8L, "large"), row(9L, "large")));
+    }
+
+    @Test
+    void aConditionMovesIntoEveryInputOfAUnionUnlessItCanFail() {
+        Plan union = NUMBERS.unionAll(NumberSource.scan(1, 3));
+        Plan few = union.filter(col("n").lt(2));
+        Plan failing =
+                union.filter(Expressions.lit(6).dividedBy(col("n").plus(1)).gt(2));
+
+        assertThat(few.explain()).matches("(?s).*union all(.*filter[^\\n]*\\n[^\\n]*scan){2}.*");
+        assertFiltersAtTheScan(failing, false);
+        assertRows(few, List.of(row(0L), row(1L), row(0L), row(1L)));
+        assertRows(failing, List.of(row(0L), row(1L), row(0L), row(1L)));
+    }
+
+    @Test
+    void onlyAConditionOnItsPartitionMovesBelowAWindow() {
+        Plan ranked = NUMBERS.withColumn("isLarge", col("n").gt(7))
+                .window(
+                        Window.partitionBy("isLarge").orderBy(asc("n")),
+                        WindowFunctions.rank().as("place"));
+        Plan large = ranked.filter(col("isLarge"));
+        Plan last = ranked.filter(col("n").eq(9));
+
+        assertFiltersAtTheScan(large, true);
+        assertFiltersAtTheScan(last, false);
+        assertRows(large, List.of(row(8L, true, 1L), row(9L, true, 2L)));
+        assertRows(last, List.of(row(9L, true, 2L)));
     }
 
     @Test
