@@ -51,8 +51,11 @@ public final class AggregateCheck extends Check<AggregateCheck> {
         return this;
     }
 
-    /** The values of one group, which may include nulls. */
+    /** The values of one group: at least one, and perhaps nulls. */
     public AggregateCheck values(Collection<?> given) {
+        if (given.isEmpty()) {
+            throw new IllegalArgumentException("a group has at least one value, which may be null");
+        }
         values = Rows.of(argument, given);
         return this;
     }
@@ -73,7 +76,7 @@ public final class AggregateCheck extends Check<AggregateCheck> {
         // A second group of the same values shows whether groups are kept apart.
         List<List<@Nullable Object>> rows = new ArrayList<>();
         List<List<@Nullable Object>> expected = new ArrayList<>();
-        for (int group = 0; given.size() > 0 && group < 2; group++) {
+        for (int group = 0; group < 2; group++) {
             for (List<@Nullable Object> row : given.values()) {
                 rows.add(Arrays.<@Nullable Object>asList(group, row.get(0)));
             }

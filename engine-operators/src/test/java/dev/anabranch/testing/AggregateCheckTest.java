@@ -72,6 +72,13 @@ class AggregateCheckTest {
     }
 
     @Test
+    void aGroupWithoutRowsIsRefusedSinceAnyResultWouldPass() {
+        assertThatThrownBy(() -> AggregateCheck.of(new Mean()).values(List.of()).produces(42.0))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("at least one value");
+    }
+
+    @Test
     void aToleranceAdmitsOnlyWhatIsClose() {
         AggregateCheck check = AggregateCheck.of(new Mean())
                 .mostRunsOfEachKind(1)
