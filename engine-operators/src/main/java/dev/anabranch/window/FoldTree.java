@@ -12,8 +12,6 @@ import java.util.List;
  */
 final class FoldTree {
     private static final int FAN_OUT = 8;
-    private static final int BLOCKS_PER_TASK = 8;
-    private static final int NODES_PER_TASK = 512;
 
     /** So few rows are folded without looking for whole blocks among them. */
     private static final int FEW_ROWS = 128;
@@ -33,7 +31,8 @@ final class FoldTree {
         for (int size = rows.blockCount(), width = newFold().width; size > 0; size /= FAN_OUT) {
             int level = levels.size();
             int nodes = size;
-            int perTask = level == 0 ? BLOCKS_PER_TASK : NODES_PER_TASK;
+            // Merging two extremes may read their blocks, so a task takes as few folds from below as it would blocks.
+            int perTask = level == 0 ? FAN_OUT : 1;
             levels.add(memory.takeWords(nodes * width));
             phases.add(new SharedWork.Phase(
                     (nodes + perTask - 1) / perTask,
