@@ -28,6 +28,7 @@ import dev.anabranch.type.SortKey;
 import dev.anabranch.type.Type;
 import dev.anabranch.vector.Row;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -211,6 +212,8 @@ class SortSpillTest extends EngineFixture {
     @ParameterizedTest
     @EnumSource(names = {"SHUFFLED", "RISING"})
     void aLimitPastTheTopNDropsLaterRowsEarly(Arrival arrival) {
+        // What can be dropped depends on which rows were sampled, and so on how the lanes take turns.
+        use(Engine.builder().workers(0).slice(Duration.ZERO));
         Plan plan = numbers(160_000, 40, arrival).orderBy(asc("n")).limit(17_000);
 
         QueryProfile profile =
