@@ -6,10 +6,12 @@ import dev.anabranch.vector.Scratch;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads all columns of stored rows into batches, each valid until the next call. For one thread. */
+/**
+ * Reads stored rows into batches, each valid until the next call. A store may have more columns after those that it
+ * reads. For one thread.
+ */
 public final class RowReader {
     private final int[] columns;
-    private final int width;
     private final int batchRows;
     private final BatchBuffer buffer;
     private int[] addresses = Scratch.NO_INTS;
@@ -18,7 +20,6 @@ public final class RowReader {
     public RowReader(RowLayout layout, int batchRows) {
         this.batchRows = batchRows;
         columns = IntStream.range(0, layout.schema().size()).toArray();
-        width = layout.width();
         buffer = new BatchBuffer(layout.schema());
     }
 
@@ -31,7 +32,7 @@ public final class RowReader {
             return null;
         }
         Batch batch = read(store, addresses, 0, count);
-        positionAfter = addresses[batch.rowCount() - 1] + width;
+        positionAfter = addresses[batch.rowCount() - 1] + store.layout().width();
         return batch;
     }
 

@@ -1,6 +1,8 @@
 package dev.anabranch.join;
 
-import dev.anabranch.vector.BatchBuffer;
+import dev.anabranch.store.RowLayout;
+import dev.anabranch.store.RowReader;
+import dev.anabranch.vector.Batch;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -10,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a join whose table has been evicted has on disk: both inputs by partition, and then the parts to join. */
 final class Eviction {
+    private static final int ROWS_AT_ONCE = 4096;
+
     final int fanOut;
 
     private final JoinTable table;
@@ -19,7 +23,7 @@ final class Eviction {
 
     // Guarded by the table's owner.
     private final Partitioner mover;
-    private final BatchBuffer moved;
+    private final RowReader reader;
     private final int[] positions = new int[2];
 
     Eviction(JoinTable table, int keyedFanOut, SpillSizes sizes) {
@@ -28,17 +32,17 @@ final class Eviction {
         right = new Partitions(fanOut);
         left = new Partitions(fanOut);
         mover = Partitioner.ofRight(table.shape, 0, fanOut, sizes);
-        moved = new BatchBuffer(table.shape.flagged);
+        reader = new RowReader(new RowLayout(table.shape.flagged), ROWS_AT_ONCE);
     }
 
     /** Copies some more of the table's rows; returns false once all are on disk. */
     boolean moveBatch() {
         List<StoredRows> stores = List.of(table.rows, table.unkeyed);
         for (int i = 0; i < stores.size(); i++) {
-            int next = stores.get(i).readFrom(positions[i], moved);
-            if (next != positions[i]) {
-                positions[i] = next;
-                mover.add(moved.batch());
+            Batch rows = reader.readFrom(stores.get(i).store, positions[i]);
+            if (rows != null) {
+                positions[i] = reader.positionAfter();
+                mover.add(rows);
                 return true;
             }
         }

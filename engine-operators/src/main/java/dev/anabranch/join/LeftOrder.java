@@ -2,11 +2,8 @@ package dev.anabranch.join;
 
 import dev.anabranch.operator.Operator;
 import dev.anabranch.operator.Step;
-import dev.anabranch.type.Type;
+import dev.anabranch.stream.Numbering;
 import dev.anabranch.vector.Batch;
-import dev.anabranch.vector.Scratch;
-import dev.anabranch.vector.Storage;
-import dev.anabranch.vector.Vector;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
@@ -23,8 +20,7 @@ final class LeftOrder {
     private final String column;
     private final int[] givenColumns;
     private final Queue<Held> boundaries = new ArrayDeque<>();
-    private long[] numbers = Scratch.NO_LONGS;
-    private long rowCount;
+    private final Numbering numbering = new Numbering();
 
     LeftOrder(JoinShape shape) {
         column = new SpareNames(shape.left, shape.stored, shape.output).like("left row");
@@ -33,15 +29,11 @@ final class LeftOrder {
     }
 
     Batch number(Batch left) {
-        numbers = Scratch.atLeast(numbers, left.rowCount());
-        for (int row = 0; row < left.rowCount(); row++) {
-            numbers[row] = rowCount++;
-        }
-        return left.beside(Batch.of(left.rowCount(), Vector.of(Type.BIGINT, Storage.of(numbers))));
+        return numbering.number(left);
     }
 
     void hold(Step.SplitBoundary boundary) {
-        boundaries.add(new Held(boundary, rowCount));
+        boundaries.add(new Held(boundary, numbering.last() + 1));
     }
 
     /** The rows of a join of numbered rows, in order and without their numbers. */

@@ -10,15 +10,12 @@ import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.vector.Selector;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Right rows in a store, known by their addresses. Many lanes may flag matches at once, and the flags count only
  * after a {@link ProbeBarrier}.
  */
 final class StoredRows implements RightRows {
-    private static final int ROWS_AT_ONCE = 4096;
-
     final RowStore store;
     private final int flagWord;
     /** Whether lanes that flag a row at once write different bits, or have to know which was first. */
@@ -33,17 +30,6 @@ final class StoredRows implements RightRows {
         store = new RowStore(new RowLayout(columns), shape.context.memory());
         flagsAtomically = kind.isNullAware() || kind.isScalar();
         flagWord = kind.tracksRight() ? store.layout().word(shape.stored.size()) : -1;
-    }
-
-    /** Copies a batch of flagged rows from a position on, and returns the position after them. */
-    int readFrom(int position, BatchBuffer buffer) {
-        int[] addresses = new int[ROWS_AT_ONCE];
-        int count = store.list(position, store.pageCount(), addresses, 0, addresses.length);
-        if (count == 0) {
-            return position;
-        }
-        store.read(IntStream.range(0, buffer.columnCount()).toArray(), addresses, 0, count, buffer);
-        return addresses[buffer.rowCount() - 1] + store.layout().width();
     }
 
     @Override

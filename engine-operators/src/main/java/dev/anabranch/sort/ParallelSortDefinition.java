@@ -52,36 +52,16 @@ public record ParallelSortDefinition(List<SortKey> keys, Set<String> kept, long 
 
     @Override
     public OperatorFactory start(OperatorContext context) {
-        SortedRanges ranges = new SortedRanges(new SortSpace(context, context.inputSchema(0), keys, rowsNeeded, 1));
-        return new OperatorFactory() {
+        return new SortingFactory(
+                new SortedRanges(new SortSpace(context, context.inputSchema(0), keys, rowsNeeded, 1))) {
             @Override
             public Operator openSink(int input, LaneContext lane) {
                 return ranges.openSink(lane, batch -> batch);
             }
 
             @Override
-            public int usefulLanes() {
-                return ranges.usefulLanes();
-            }
-
-            @Override
             public Operator open(LaneContext lane) {
                 return new RangeOutput(context, ranges.openReader(lane));
-            }
-
-            @Override
-            public long spillableBytes() {
-                return ranges.spillableBytes();
-            }
-
-            @Override
-            public void spill() {
-                ranges.spill();
-            }
-
-            @Override
-            public void close() {
-                ranges.close();
             }
         };
     }

@@ -7,15 +7,21 @@ import dev.anabranch.vector.Storage;
 import dev.anabranch.vector.Vector;
 
 /** Puts consecutive numbers beside the rows of one batch after another. For one thread. */
-final class Numbering {
+public final class Numbering {
     private long[] numbers = Scratch.NO_LONGS;
     private long rowsBefore;
+
+    /** The last number given; the first is 1. */
+    public long last() {
+        return rowsBefore;
+    }
 
     void startAfter(long rows) {
         rowsBefore = rows;
     }
 
-    Batch number(Batch batch) {
+    /** The rows and their numbers, valid until the next call. */
+    public Batch number(Batch batch) {
         int count = batch.rowCount();
         numbers = Scratch.atLeast(numbers, count);
         long first = rowsBefore + 1;

@@ -12,6 +12,7 @@ import dev.anabranch.operator.OperatorContext;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.operator.OperatorFactory;
 import dev.anabranch.sort.SortedRanges;
+import dev.anabranch.sort.SortingFactory;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import java.util.HashSet;
@@ -76,8 +77,7 @@ public record WindowDefinition(Window window, List<WindowFunction> functions) im
     @Override
     public OperatorFactory start(OperatorContext context) {
         BoundWindow bound = new BoundWindow(this, context.inputSchema(0));
-        SortedRanges ranges = new SortedRanges(context, bound.storedSchema(), bound.storedKeys());
-        return new OperatorFactory() {
+        return new SortingFactory(new SortedRanges(context, bound.storedSchema(), bound.storedKeys())) {
             private @Nullable WindowRun run;
 
             @Override
@@ -86,31 +86,11 @@ public record WindowDefinition(Window window, List<WindowFunction> functions) im
             }
 
             @Override
-            public int usefulLanes() {
-                return ranges.usefulLanes();
-            }
-
-            @Override
             public synchronized Operator open(LaneContext lane) {
                 if (run == null) {
                     run = new WindowRun(context, bound, ranges);
                 }
                 return new WindowOutput(context, run, ranges.openReader(lane));
-            }
-
-            @Override
-            public long spillableBytes() {
-                return ranges.spillableBytes();
-            }
-
-            @Override
-            public void spill() {
-                ranges.spill();
-            }
-
-            @Override
-            public void close() {
-                ranges.close();
             }
         };
     }
