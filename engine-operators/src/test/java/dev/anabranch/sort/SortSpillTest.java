@@ -214,12 +214,12 @@ class SortSpillTest extends EngineFixture {
     void aLimitPastTheTopNDropsLaterRowsEarly(Arrival arrival) {
         // What can be dropped depends on which rows were sampled, and so on how the lanes take turns.
         use(Engine.builder().workers(0).slice(Duration.ZERO));
-        Plan plan = numbers(160_000, 40, arrival).orderBy(asc("n")).limit(17_000);
+        Plan plan = numbers(320_000, 40, arrival).orderBy(asc("n")).limit(17_000);
 
         QueryProfile profile =
-                runCounting(plan, 17_000, 40, lanes(2).withBatchRows(256).withMemoryLimit(4 * MIB));
+                runCounting(plan, 17_000, 40, lanes(2).withBatchRows(256).withMemoryLimit(8 * MIB));
 
-        assertThat(node(profile, "parallel sort").spilledBytes()).isLessThan(160_000L * 48 / 2);
+        assertThat(node(profile, "parallel sort").spilledBytes()).isLessThan(320_000L * 48 / 4);
     }
 
     @Test
