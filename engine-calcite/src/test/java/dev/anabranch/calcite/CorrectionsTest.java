@@ -116,6 +116,16 @@ class CorrectionsTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            select id, city, grouping(id, city), count(*), sum(id), bit_or(id) from shops where id < 0 group by cube(id, city) ; null|null|3|0|null|null
+            select count(distinct id), count(distinct city), sum(rent), avg(id), bit_or(id) from shops where id < 0 ; 0|0|null|null|null
+            select count(*), max(b) from (select bit_or(id) b from shops group by rollup(id)) ; 5|11
+            """)
+    void theTotalOfNoRowsHasItsRowOnCalcitesEngine(String sql, String expected) throws SQLException {
+        assertThat(rows(connections.foreign(), sql)).containsExactly(expected);
+    }
+
     @Test
     void havingTakesSeveralCorrelatedSubqueries() throws SQLException {
         assertThat(rows(connections.ours(), """

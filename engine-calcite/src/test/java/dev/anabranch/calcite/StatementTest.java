@@ -361,6 +361,18 @@ public class StatementTest {
     }
 
     @Test
+    void closingAStatementWhileItExecutesCancelsIt() throws SQLException {
+        CalciteConnection ours = connections.ours();
+        Statement statement = ours.createStatement();
+        ours.getRootSchema().add("closing", new Shop.ListTable(AnabranchTable.of(Shop.SHOPS)::getRowType, () -> {
+            assertThatCode(statement::close).doesNotThrowAnyException();
+            return List.<Object[]>of().iterator();
+        }));
+
+        assertFails(() -> statement.executeQuery("select * from closing"), "57014", "statement was");
+    }
+
+    @Test
     void explainSaysWhyAPartIsLeftToCalcite() throws SQLException {
         assertThat(Shop.explain(connections.ours(), "select twice(n) from items"))
                 .contains("Left to Calcite: twice may keep state");

@@ -25,8 +25,9 @@ public final class Corrections {
         if (node instanceof EnumerableAggregateBase grouping) {
             List<AggregateCall> calls =
                     grouping.getAggCallList().stream().map(Total::checked).toList();
-            return grouping.copy(
+            RelNode groups = grouping.copy(
                     node.getTraitSet(), grouping.getInput(), grouping.getGroupSet(), grouping.getGroupSets(), calls);
+            return GrandTotal.addTo(groups, grouping);
         } else if (node instanceof EnumerableWindow window) {
             return WindowCorrections.apply(window);
         } else if (node instanceof Bindables.BindableTableScan scan) {
@@ -37,7 +38,9 @@ public final class Corrections {
         } else if (node instanceof EnumerableCalc calc) {
             return arithmetic.calc(calc);
         }
-        return node instanceof EnumerableRel || node instanceof BindableRel || node.getConvention() == Convention.NONE
+        return node instanceof EnumerableRel
+                        || node instanceof BindableRel
+                        || Convention.NONE.equals(node.getConvention())
                 ? node.accept(arithmetic)
                 : node;
     }

@@ -83,6 +83,8 @@ final class Session {
         AtomicBoolean flag = flags.remove(statement);
         Execution execution = flag == null ? null : executions.remove(flag);
         if (execution != null) {
+            // Another thread may be about to start one of its queries.
+            execution.cancel();
             execution.end();
         }
     }

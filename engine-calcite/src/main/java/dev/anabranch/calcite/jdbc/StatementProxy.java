@@ -3,10 +3,13 @@ package dev.anabranch.calcite.jdbc;
 import dev.anabranch.QueryOptions;
 import dev.anabranch.calcite.AnabranchStatement;
 import dev.anabranch.calcite.hybrid.Execution;
+import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.QueryException;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -73,13 +76,22 @@ final class StatementProxy extends JdbcProxy {
         execution.setMicros((Integer) arguments[0] - 1, TimeParameters.microsOf(arguments));
     }
 
-    private @Nullable Object execute(Method method, Object[] arguments) throws Throwable {
+    private Object execute(Method method, Object[] arguments) throws Throwable {
         execution.begin(statement.getQueryTimeout());
         boolean isBeingRead = false;
         try {
             Object result = pass(method, arguments);
+            if (result == null) {
+                throw new SQLException("no result set");
+            }
             isBeingRead = result instanceof ResultSet || Boolean.TRUE.equals(result);
             return result;
+        } catch (SQLException e) {
+            // Avatica loses the result of a statement that is closed while it executes.
+            if (statement.isClosed()) {
+                throw new QueryException(ErrorCategory.CANCELLED, "the statement was closed", e);
+            }
+            throw e;
         } finally {
             if (!isBeingRead) {
                 execution.end();

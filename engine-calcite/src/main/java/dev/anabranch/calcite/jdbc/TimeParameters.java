@@ -48,14 +48,14 @@ final class TimeParameters {
         int wanted = statement.getParameterMetaData().getParameterType(index);
         if (given == wanted || !TIMES.contains(given) || !TIMES.contains(wanted)) {
             return false;
-        } else if (own != Types.DATE || wanted != Types.TIMESTAMP) {
+        } else if (!(value instanceof java.sql.Date date) || wanted != Types.TIMESTAMP) {
             throw new SQLDataException(
                     "parameter " + index + " is a " + JDBCType.valueOf(wanted) + ", not a " + JDBCType.valueOf(given),
                     "22007");
         } else if (third instanceof Calendar calendar) {
-            statement.setTimestamp(index, new Timestamp(value.getTime()), calendar);
+            statement.setTimestamp(index, new Timestamp(date.getTime()), calendar);
         } else {
-            statement.setTimestamp(index, new Timestamp(value.getTime()));
+            statement.setTimestamp(index, new Timestamp(date.getTime()));
         }
         return true;
     }
