@@ -32,6 +32,7 @@ class ManualTest {
     private static final String END_OF_BLOCK = "end of block";
 
     /** What a page may use without showing it: imports, and the tables of the README's plan. */
+    @SuppressWarnings("InlineFormatString") // Too long to read inline.
     private static final String PAGE = """
             import static dev.anabranch.JoinKeys.*;
             import static dev.anabranch.expression.Expressions.*;

@@ -23,7 +23,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The {@code differential} command. Run number {@code i} has the seed {@code --seed} plus {@code i}, and neighbouring
@@ -134,12 +134,14 @@ public final class Differential {
             StringBuilder context) {
         long roomy = engine.memoryBudget();
         long shrunk = RandomSettings.shrunkBudget(dice, large);
-        AtomicBoolean shrinks = new AtomicBoolean(dice.oneIn(large ? 2 : 3));
+        boolean shrinks = dice.oneIn(large ? 2 : 3);
+        AtomicInteger hookCalls = new AtomicInteger();
         if (dice.oneIn(12)) {
             hazards.failDiskCall(dice);
         }
         Query query = drawn.start(engine, settings.options().withSliceHook(slice -> {
-            if (shrinks.getAndSet(false)) {
+            // The first call only asks the sources, before the query has been granted the budget.
+            if (shrinks && hookCalls.incrementAndGet() == 2) {
                 engine.setMemoryBudget(shrunk);
             }
             slice.run();

@@ -55,6 +55,7 @@ final class ShuffledRows implements TableSource {
     }
 
     /** Fills a buffer from {@link #newText} with the letters of a key's text. */
+    @SuppressWarnings("ByteBufferBackingArray") // It was allocated, so it has no offset.
     byte[] textOf(long key, ByteBuffer text) {
         long hash = Hashing.ofWord(seed, key / 2);
         for (int at = 0; at < TEXT_BYTES; at += Long.BYTES) {
