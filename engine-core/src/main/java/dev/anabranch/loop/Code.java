@@ -44,12 +44,18 @@ final class Code {
         return local;
     }
 
-    /** A new variable for a reference, to be set elsewhere. */
+    /** A new variable of any type, to be set elsewhere. */
     int reserve() {
-        return nextLocal++;
+        nextLocal += 2;
+        return nextLocal - 2;
     }
 
     Code constant(int value) {
+        method.visitLdcInsn(value);
+        return this;
+    }
+
+    Code constant(long value) {
         method.visitLdcInsn(value);
         return this;
     }

@@ -5,7 +5,9 @@ import dev.anabranch.term.Accumulator;
 import dev.anabranch.term.Term;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Vector;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** Folds each row of a batch into its group. When fused, one loop computes all the values and updates all the words. */
 public final class GroupUpdate {
@@ -13,7 +15,8 @@ public final class GroupUpdate {
     static final int NARROW_BITS = 51;
     private static final int MAX_ROWS_WITHOUT_CARRY = 1 << (62 - (NARROW_BITS - 1));
 
-    private record Compiled(Program program, List<LoopSite> general, List<LoopSite> forFewGroups) {}
+    private record Compiled(
+            Program program, List<List<Accumulation>> stretches, Map<Kernel.Kind, List<LoopSite>> sites) {}
 
     private final Workspace workspace;
     private final Tiers<Compiled> tiers;
@@ -36,7 +39,7 @@ public final class GroupUpdate {
                 .map(each -> new Accumulation(each.target(), program.operand(each.value())))
                 .toList();
         List<List<Accumulation>> stretches = Kernel.stretches(straight, Accumulation::value, fused);
-        return new Compiled(program, sites(Kernel.Kind.UPDATE, stretches), sites(Kernel.Kind.UPDATE_FEW, stretches));
+        return new Compiled(program, stretches, new EnumMap<>(Kernel.Kind.class));
     }
 
     private static List<LoopSite> sites(Kernel.Kind kind, List<List<Accumulation>> stretches) {
@@ -57,7 +60,10 @@ public final class GroupUpdate {
         workspace.release(0);
         Compiled compiled = tiers.forBatch(batch.rowCount());
         Vector[] registers = compiled.program.run(batch);
-        for (LoopSite site : areFewAndSmall(groups, batch.rowCount()) ? compiled.forFewGroups : compiled.general) {
+        Kernel.Kind kind = !areFewAndSmall(groups, batch.rowCount())
+                ? Kernel.Kind.UPDATE
+                : groups.rowCount() == 1 ? Kernel.Kind.UPDATE_ONE : Kernel.Kind.UPDATE_FEW;
+        for (LoopSite site : compiled.sites.computeIfAbsent(kind, unused -> sites(kind, compiled.stretches))) {
             site.frame().rows = addresses;
             site.frame().pages = groups.pages();
             site.run(registers, batch.rowCount());

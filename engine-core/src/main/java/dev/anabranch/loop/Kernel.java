@@ -24,7 +24,9 @@ record Kernel(Kind kind, List<Term> terms, List<Accumulation.Target> targets) {
         /** Folds each term into its target in the row's group. */
         UPDATE,
         /** The same for groups that are all in one page, with sums so small that narrow values cannot make them carry. */
-        UPDATE_FEW
+        UPDATE_FEW,
+        /** The same for one such group, whose counts and sums are added up in variables. */
+        UPDATE_ONE
     }
 
     /** The most distinct nodes in a loop, which keeps it well below the 8,000 bytes that HotSpot compiles. */

@@ -2,14 +2,11 @@ package dev.anabranch.loop;
 
 import static org.objectweb.asm.Opcodes.*;
 
-import dev.anabranch.store.Address;
-import dev.anabranch.term.Accumulator;
 import dev.anabranch.term.TextSlot;
 import dev.anabranch.vector.VectorBuffer;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -34,6 +31,9 @@ final class LoopWriter {
 
     /** Fetches of arrays that the body turned out to need. They are written last and run first. */
     private final List<Runnable> fetches = new ArrayList<>();
+
+    /** What is to follow the last row. */
+    private final List<Runnable> endings = new ArrayList<>();
 
     private LoopWriter(LoopShape shape, MethodVisitor method) {
         this.shape = shape;
@@ -85,12 +85,14 @@ final class LoopWriter {
             case SELECT, REFINE -> select(terms, values.get(0), rows, selected);
             case LOOKUP -> lookUp(values.get(0), rows, selected);
             case PROJECT -> project(values);
-            case UPDATE, UPDATE_FEW -> update(values, rows, pages);
+            case UPDATE, UPDATE_FEW, UPDATE_ONE ->
+                new UpdateWriter(code, shape.kernel(), fetches, endings).write(values, rows, pages);
         }
         method.visitIincInsn(Code.ROW, 1);
         method.visitJumpInsn(GOTO, top);
 
         code.mark(end).mark(overflow).op(POP).mark(exit);
+        endings.forEach(Runnable::run);
         code.variable(ALOAD, Code.FRAME).variable(ILOAD, selected).frameField(PUTFIELD, "selected", int.class);
         code.variable(ILOAD, Code.ROW).op(IRETURN);
 
@@ -160,39 +162,5 @@ final class LoopWriter {
         int local = code.reserve();
         fetches.add(() -> output(output).call(VectorBuffer.class, array).variable(ASTORE, local));
         return code.variable(ALOAD, local).variable(ILOAD, Code.ROW);
-    }
-
-    private void update(List<Value> values, int addresses, int pages) {
-        boolean few = shape.kernel().kind() == Kernel.Kind.UPDATE_FEW;
-        int start = code.variable(ALOAD, addresses)
-                .variable(ILOAD, Code.ROW)
-                .op(IALOAD)
-                .keep(ISTORE);
-        int page = code.reserve();
-        if (few) {
-            fetches.add(() -> code.variable(ALOAD, pages).op(ICONST_0, AALOAD).variable(ASTORE, page));
-        } else {
-            code.variable(ALOAD, pages).variable(ILOAD, start).call(Address.class, "page", int.class);
-            code.op(AALOAD).variable(ASTORE, page);
-            code.variable(ILOAD, start).call(Address.class, "word", int.class).variable(ISTORE, start);
-        }
-        for (int i = 0; i < values.size(); i++) {
-            Value value = values.get(i);
-            Accumulation.Target target = shape.kernel().targets().get(i);
-            boolean cannotCarry =
-                    few && target.accumulator() == Accumulator.SUM && value.bits() <= GroupUpdate.NARROW_BITS;
-            Accumulator accumulator = cannotCarry ? Accumulator.ADD : target.accumulator();
-            Supplier<Code> place = () -> code.variable(ALOAD, page)
-                    .variable(ILOAD, start)
-                    .constant(target.word())
-                    .op(IADD);
-            if (accumulator != Accumulator.COUNT_NULLS) {
-                boolean wide = value.held() == Value.Held.WIDE;
-                code.unlessNull(
-                        value.nullLocal(), () -> place.get().push(value, wide).call(accumulator.method(wide)));
-            } else if (value.isNullable()) {
-                place.get().variable(LLOAD, value.nullLocal()).signBit().call(accumulator.method(false));
-            }
-        }
     }
 }
