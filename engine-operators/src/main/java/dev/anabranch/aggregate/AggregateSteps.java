@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -28,6 +29,7 @@ import java.util.stream.Stream;
  *
  * <pre>
  * project    the keys and arguments, each computed once, under names of our own
+ * aggregate  for grouping sets, where the aggregates can be put together from parts: by all the keys
  * expand     for grouping sets: a copy of each row per set, with the set's number, and NULL for the keys it lacks
  * expand     for DISTINCT: a copy per distinct argument and one for all others, with NULL for the remaining arguments
  * aggregate  for DISTINCT: by the keys and the distinct arguments; where those are all NULL it has the other results
@@ -67,23 +69,43 @@ public final class AggregateSteps {
 
     private List<OperatorDefinition> rewrite(GroupingSets grouping, List<Aggregate> written) {
         List<Aggregate> aggregates = projectInputs(grouping.keys(), written);
-        if (!grouping.isPlain()) {
-            expandSets(grouping);
-        }
-        if (aggregates.stream().anyMatch(Aggregate::isDistinct)) {
-            aggregates = removeDuplicates(aggregates);
-        }
-        add(new AggregateDefinition(List.copyOf(keys), aggregates, standingGroups));
+        List<Expression> results = (grouping.hasFinestAndOthers()
+                        ? TwoSteps.of(aggregates, schema)
+                        : Optional.<TwoSteps>empty())
+                .map(split -> inTwoSteps(grouping, split))
+                .orElseGet(() -> fromCopies(grouping, aggregates));
         for (int i = 0; i < written.size(); i++) {
-            Aggregate aggregate = written.get(i);
-            Expression result = col(aggregates.get(i).name());
-            // A count that was made by the first of two aggregates is missing from a group without rows.
-            boolean isPassedOn = aggregate.kind() == Aggregate.Kind.COUNT
-                    && aggregates.get(i).kind() != Aggregate.Kind.COUNT;
-            outputs.add((isPassedOn ? Expressions.coalesce(result, 0L) : result).as(aggregate.name()));
+            outputs.add(results.get(i).as(written.get(i).name()));
         }
         add(new ProjectDefinition(outputs));
         return steps;
+    }
+
+    /** Copies the finest groups for each set, which are never more than the rows. Returns the results. */
+    private List<Expression> inTwoSteps(GroupingSets grouping, TwoSteps split) {
+        add(new AggregateDefinition(List.copyOf(keys), split.first()));
+        expandSets(grouping);
+        add(new AggregateDefinition(List.copyOf(keys), split.second(), standingGroups));
+        return split.results();
+    }
+
+    /** Copies the rows themselves. Returns the results. */
+    private List<Expression> fromCopies(GroupingSets grouping, List<Aggregate> aggregates) {
+        if (!grouping.isPlain()) {
+            expandSets(grouping);
+        }
+        List<Aggregate> last =
+                aggregates.stream().anyMatch(Aggregate::isDistinct) ? removeDuplicates(aggregates) : aggregates;
+        add(new AggregateDefinition(List.copyOf(keys), last, standingGroups));
+        List<Expression> results = new ArrayList<>();
+        for (int i = 0; i < last.size(); i++) {
+            Expression result = col(last.get(i).name());
+            // A count that was made by the first of two aggregates is missing from a group without rows.
+            boolean isPassedOn = aggregates.get(i).kind() == Aggregate.Kind.COUNT
+                    && last.get(i).kind() != Aggregate.Kind.COUNT;
+            results.add(isPassedOn ? Expressions.coalesce(result, 0L) : result);
+        }
+        return results;
     }
 
     /** Returns the aggregates over the projected columns. No column is the argument of both a DISTINCT and another. */

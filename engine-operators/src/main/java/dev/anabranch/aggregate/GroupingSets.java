@@ -73,6 +73,11 @@ public record GroupingSets(
         return sets.size() == 1 && idColumn == null;
     }
 
+    /** Whether there are several sets, of which one has all the keys. */
+    boolean hasFinestAndOthers() {
+        return sets.size() > 1 && !keys.isEmpty() && sets.stream().anyMatch(set -> set.containsAll(keys));
+    }
+
     /** A bit for each key, the last key's lowest, which is 1 if the set leaves that key out. */
     long idOf(List<String> set) {
         long id = 0;
