@@ -43,12 +43,6 @@ final class DenseIndex extends JoinIndex {
                         <= mostBitmapBytes;
     }
 
-    private long[] keysAt(int[] addresses, int count) {
-        long[] keys = new long[count];
-        store.readWords(addresses, 0, count, store.layout().word(0), keys, 0);
-        return keys;
-    }
-
     private void link(int[] addresses, int count) {
         long[] keys = keysAt(addresses, count);
         for (int i = 0; i < count; i++) {

@@ -29,7 +29,7 @@ final class HashPass implements Pass {
     private final KeyMatcher matcher = new KeyMatcher();
     private final Selector selector = new Selector();
     private final PlainKeys plain;
-    private long[] links = Scratch.NO_LONGS;
+    private final ChainStarts starts = new ChainStarts();
 
     private @Nullable JoinIndex index;
     private JoinIndex.@Nullable Finder finder;
@@ -46,6 +46,9 @@ final class HashPass implements Pass {
     private int nextChain;
     private int chainCount;
     private int stride;
+
+    /** How many rows of the next chain have been listed. */
+    private int depth;
 
     HashPass(JoinTable table, long spareBytes, Pairs pairs, Marks marks) {
         this.table = table;
@@ -144,9 +147,8 @@ final class HashPass implements Pass {
         nextChain = 0;
         stride = 1;
         chainCount = find(rows, chains);
-        // Following chains takes their cache misses one by one, unless their first rows have been fetched.
-        links = Scratch.atLeast(links, chainCount);
-        right.store.readWords(chains, 0, chainCount, index.linkWord, links, 0);
+        depth = 0;
+        starts.fetch(index, chains, chainCount, spec.stopsAtMark() ? 1 : ChainStarts.MOST_LINKS);
     }
 
     /** Looks up the rows that have no NULL key. */
@@ -169,15 +171,20 @@ final class HashPass implements Pass {
         int[] rightRows = pairs.rightRows;
         int count = 0;
         int at = nextChain;
+        int listed = depth;
         while (count < most && at < chainCount) {
             leftRows[count] = rows[at];
             rightRows[count++] = chains[at];
-            chains[at] = index.next(chains[at]);
+            chains[at] = listed < ChainStarts.MOST_LINKS ? starts.after(at, listed) : index.next(chains[at]);
+            listed++;
             if (chains[at] == Address.NONE) {
                 at++;
+                listed = 0;
             }
         }
         nextChain = at;
+        depth = listed;
+
         return count;
     }
 

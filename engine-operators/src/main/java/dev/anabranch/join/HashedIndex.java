@@ -1,6 +1,7 @@
 package dev.anabranch.join;
 
 import dev.anabranch.key.KeyHasher;
+import dev.anabranch.key.Sieve;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.operator.SharedWork;
 import dev.anabranch.store.RowStore;
@@ -8,11 +9,14 @@ import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.vector.Scratch;
+import dev.anabranch.vector.Selector;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An index of any keys. A slot holds the head of its chain, plus one, under a small Bloom filter of the chain's
@@ -21,25 +25,38 @@ import java.util.stream.IntStream;
 final class HashedIndex extends JoinIndex {
     private static final long FILTER_MASK = -1L << Integer.SIZE;
 
+    /** After a batch of which the sketch passed most rows, it is not asked about this many. */
+    private static final int BATCHES_BETWEEN_TRIALS = 64;
+
     private final int[] keyColumns;
     private final long seed;
     private final long[] slots;
     private final int shift;
+    private final @Nullable KeySketch sketch;
     private final SharedWork building;
     private final Queue<Linker> idleLinkers = new ConcurrentLinkedQueue<>();
     private volatile boolean isUnique = true;
 
-    HashedIndex(RowStore store, MemoryAccount memory, int keyCount, long seed) {
+    /** If {@code isSketched}, the first key is an integer that is never NULL, and also goes into a {@link KeySketch}. */
+    HashedIndex(RowStore store, MemoryAccount memory, int keyCount, long seed, boolean isSketched) {
         super(store, memory);
         this.seed = seed;
         keyColumns = IntStream.range(0, keyCount).toArray();
         slots = takeWords(store.rowCount() + store.rowCount() / 2);
         shift = Long.numberOfLeadingZeros(slots.length - 1L);
-        building = new SharedWork(List.of(eachPage((addresses, count) -> {
+        sketch = isSketched ? new KeySketch(takeWords(KeySketch.wordsFor(store.rowCount()))) : null;
+        SharedWork.Phase linking = eachPage((addresses, count) -> {
             Linker linker = Objects.requireNonNullElseGet(idleLinkers.poll(), Linker::new);
             linker.link(addresses, count);
             idleLinkers.add(linker);
-        })));
+            if (sketch != null) {
+                long[] keys = keysAt(addresses, count);
+                synchronized (sketch) {
+                    sketch.add(keys, count);
+                }
+            }
+        });
+        building = new SharedWork(List.of(linking));
     }
 
     private static long filterBits(long hash) {
@@ -117,9 +134,40 @@ final class HashedIndex extends JoinIndex {
             }
         };
         ChainSearch search = new ChainSearch(this);
-        return isUnique
+        Finder finder = isUnique
                 ? (keys, rows, heads) -> search.keepMatches(keys, rows, heads, candidates.find(keys, rows, heads))
                 : candidates;
+        return sketch == null ? finder : behind(sketch.new Test(), finder);
+    }
+
+    /** A finder that asks another only about the rows that pass a test, for as long as those are few. */
+    private static Finder behind(KeySketch.Test test, Finder finder) {
+        return new Finder() {
+            private final Selector selector = new Selector();
+            private int[] possible = Scratch.NO_INTS;
+            private int batchesUntilTrial;
+
+            @Override
+            public int find(Batch keys, int[] rows, int[] heads) {
+                if (batchesUntilTrial > 0) {
+                    batchesUntilTrial--;
+                    return finder.find(keys, rows, heads);
+                }
+                possible = Scratch.atLeast(possible, keys.rowCount());
+                int count = test.listPossible(keys.column(0), keys.rowCount(), possible);
+                batchesUntilTrial = 2 * count > keys.rowCount() ? BATCHES_BETWEEN_TRIALS : 0;
+                int found = finder.find(selector.select(keys, possible, count), rows, heads);
+                for (int i = 0; i < found; i++) {
+                    rows[i] = possible[rows[i]];
+                }
+                return found;
+            }
+        };
+    }
+
+    @Override
+    Optional<Sieve> newSieve() {
+        return Optional.ofNullable(sketch).map(keys -> keys.new Test());
     }
 
     /** The shorter the loop, the more of its cache misses overlap, so it does nothing else. */
@@ -154,5 +202,8 @@ final class HashedIndex extends JoinIndex {
     @Override
     void close() {
         memory.giveBack(slots);
+        if (sketch != null) {
+            memory.giveBack(sketch.words());
+        }
     }
 }

@@ -39,7 +39,7 @@ abstract sealed class JoinIndex permits DenseIndex, HashedIndex {
 
     abstract Finder newFinder();
 
-    /** A test of the one key that is much cheaper than finding its chain, if the index has such a thing. */
+    /** A test of the first key that is much cheaper than finding its chain, if the index has such a thing. */
     Optional<Sieve> newSieve() {
         return Optional.empty();
     }
@@ -64,6 +64,13 @@ abstract sealed class JoinIndex permits DenseIndex, HashedIndex {
                     new int[store.pages()[page].length / store.layout().width()];
             task.accept(addresses, store.list(Address.of(page, 0), page + 1, addresses, 0, addresses.length));
         });
+    }
+
+    /** The first key of each row, which is one word. */
+    final long[] keysAt(int[] addresses, int count) {
+        long[] keys = new long[count];
+        store.readWords(addresses, 0, count, store.layout().word(0), keys, 0);
+        return keys;
     }
 
     /** Words for at least this many entries, in a length that the pool can reuse. */

@@ -26,6 +26,10 @@ final class JoinShape {
     /** Whether right rows that cannot match, because a key is NULL, are of any use. */
     final boolean keepsUnkeyed;
 
+    /** Whether the first key is an integer on both sides, and matches no NULL. */
+    final boolean startsWithIntegerKey;
+
+    /** Whether that is also the only key. */
     final boolean hasIntegerKey;
 
     /** A right row in a table: the stored columns, and then its marks if the kind needs them. */
@@ -62,10 +66,11 @@ final class JoinShape {
         flagged = spec.kind().tracksRight()
                 ? stored.plus(List.of(Column.notNull(spare.like("marks"), Type.BIGINT)))
                 : stored;
-        hasIntegerKey = keys.size() == 1
+        startsWithIntegerKey = !keys.isEmpty()
                 && !spec.keys().get(0).isNullSafe()
                 && columns.get(0).type().isOneInteger()
                 && left.column(leftKeys[0]).type().isOneInteger();
+        hasIntegerKey = startsWithIntegerKey && keys.size() == 1;
     }
 
     boolean hasKeys() {

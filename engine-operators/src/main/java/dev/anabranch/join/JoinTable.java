@@ -89,9 +89,17 @@ final class JoinTable {
             indexBytes = 0;
             index = shape.hasIntegerKey && DenseIndex.suits(minKey, maxKey, rows.store.rowCount(), spareBytes)
                     ? new DenseIndex(rows.store, memory, minKey, maxKey)
-                    : new HashedIndex(rows.store, memory, shape.leftKeys.length, shape.context.seed());
+                    : new HashedIndex(
+                            rows.store, memory, shape.leftKeys.length, shape.context.seed(), suitsSketch(spareBytes));
         }
         return index;
+    }
+
+    private boolean suitsSketch(long spareBytes) {
+        long count = rows.store.rowCount();
+        return shape.startsWithIntegerKey
+                && count <= KeySketch.MAX_KEYS
+                && 2 * Long.BYTES * KeySketch.wordsFor(count) <= spareBytes;
     }
 
     synchronized void clear() {
