@@ -12,8 +12,9 @@ import java.util.stream.IntStream;
 /** Hashes the key columns of a batch, a column at a time. For one thread. */
 public final class KeyHasher {
     private final int[] columns;
+    private final PlainWords plain = new PlainWords();
     private long[] hashes = Scratch.NO_LONGS;
-    private long[] words = Scratch.NO_LONGS;
+    private int[] positions = Scratch.NO_INTS;
 
     public KeyHasher(int[] columns) {
         this.columns = columns;
@@ -32,22 +33,26 @@ public final class KeyHasher {
         for (int column : columns) {
             Vector key = batch.column(column);
             Form form = key.storage().form();
-            if (form == Form.BYTES && key.isFlat() && !key.mayHaveNulls()) {
-                foldBytes(hashes, key.bytes(), key.storage().offsets(), key.offset(), count);
-            } else if (form == Form.BYTES || form == Form.INT128 || key.type().isDouble()) {
+            if (form == Form.BYTES && !key.mayHaveNulls()) {
+                positions = key.positions(null, 0, count, positions);
+                foldBytes(hashes, key.bytes(), key.storage().offsets(), positions, count);
+            } else if (form == Form.BYTES || form == Form.INT128) {
                 for (int row = 0; row < count; row++) {
                     hashes[row] = fold(hashes[row], key, row);
                 }
             } else {
-                words = Scratch.atLeast(words, count);
-                key.readLongs(count, words);
+                long[] words = plain.read(key, null, 0, count);
+                for (int row = 0, end = key.type().isDouble() ? count : 0; row < end; row++) {
+                    words[row] = Ordering.rankOfBits(words[row]);
+                }
                 if (key.mayHaveNulls()) {
-                    foldWordsOrNulls(hashes, words, key, count);
+                    foldWordsOrNulls(hashes, words, plain.nullMasks(), count);
                 } else {
                     foldWords(hashes, words, count);
                 }
             }
         }
+
         return hashes;
     }
 
@@ -57,15 +62,15 @@ public final class KeyHasher {
         }
     }
 
-    private static void foldWordsOrNulls(long[] hashes, long[] words, Vector key, int count) {
+    private static void foldWordsOrNulls(long[] hashes, long[] words, long[] nullMasks, int count) {
         for (int row = 0; row < count; row++) {
-            hashes[row] = key.isNull(row) ? Hashing.ofNull(hashes[row]) : Hashing.ofWord(hashes[row], words[row]);
+            hashes[row] = Hashing.ofWordOrNull(hashes[row], words[row], nullMasks[row]);
         }
     }
 
-    private static void foldBytes(long[] hashes, byte[] bytes, int[] offsets, int first, int count) {
+    private static void foldBytes(long[] hashes, byte[] bytes, int[] offsets, int[] positions, int count) {
         for (int row = 0; row < count; row++) {
-            hashes[row] = Hashing.ofBytes(hashes[row], bytes, offsets[first + row], offsets[first + row + 1]);
+            hashes[row] = Hashing.ofBytes(hashes[row], bytes, offsets[positions[row]], offsets[positions[row] + 1]);
         }
     }
 
@@ -74,8 +79,6 @@ public final class KeyHasher {
             return Hashing.ofNull(hash);
         } else if (key.type().isBytes()) {
             return Hashing.ofBytes(hash, key.bytes(), key.start(row), key.end(row));
-        } else if (key.type().isDouble()) {
-            return Hashing.ofWord(hash, Ordering.rank(key.getDouble(row)));
         }
         return Hashing.ofWide(hash, key.getHigh(row), key.getLong(row));
     }

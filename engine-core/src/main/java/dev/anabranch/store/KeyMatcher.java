@@ -1,5 +1,6 @@
 package dev.anabranch.store;
 
+import dev.anabranch.key.PlainWords;
 import dev.anabranch.type.Ordering;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class KeyMatcher {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private long[] words = Scratch.NO_LONGS;
+    private final PlainWords plain = new PlainWords();
+    private int[] positions = Scratch.NO_INTS;
     private long[] stored = Scratch.NO_LONGS;
 
     /** Zero where a pair has matched so far. */
@@ -37,33 +39,29 @@ public final class KeyMatcher {
                     differences[i] |= matches(key, rows == null ? i : rows[i], store, addresses[i], column) ? 0 : 1;
                 }
             } else {
-                words = Scratch.atLeast(words, count);
-                key.readLongs(rows, 0, count, words, 0);
-                for (int i = 0, end = key.mayHaveNulls() ? count : 0; i < end; i++) {
-                    // A stored NULL's word is zero.
-                    words[i] = key.isNull(rows == null ? i : rows[i]) ? 0 : words[i];
-                }
-                compareWords(store, addresses, count, layout.word(column));
-                for (int i = 0, end = layout.isNullable(column) || key.mayHaveNulls() ? count : 0; i < end; i++) {
-                    differences[i] |=
-                            store.isNull(addresses[i], column) == key.isNull(rows == null ? i : rows[i]) ? 0 : 1;
+                // A stored NULL's word is zero too.
+                compareWords(plain.read(key, rows, 0, count), store, addresses, count, layout.word(column));
+                if (layout.isNullable(column) || key.mayHaveNulls()) {
+                    compareNulls(plain.nullMasks(), store, addresses, count, column);
                 }
             }
         }
+
         return differences;
     }
 
     /** Fetches all stored references first, and then never branches on stored bytes, so that cache misses overlap. */
     private void compareBytes(
             Vector key, int @Nullable [] rows, RowStore store, int[] addresses, int count, int column) {
-        words = Scratch.atLeast(words, count);
-        store.readWords(addresses, 0, count, store.layout().word(column), words, 0);
+        stored = Scratch.atLeast(stored, count);
+        store.readWords(addresses, 0, count, store.layout().word(column), stored, 0);
+        positions = key.positions(rows, 0, count, positions);
         byte[] bytes = key.bytes();
         int[] offsets = key.storage().offsets();
         boolean isNullable = store.layout().isNullable(column);
         for (int i = 0; i < count; i++) {
-            long reference = words[i];
-            int position = key.position(rows == null ? i : rows[i]);
+            long reference = stored[i];
+            int position = positions[i];
             int start = offsets[position];
             int length = offsets[position + 1] - start;
             differences[i] |= length != TextPages.length(reference)
@@ -95,11 +93,20 @@ public final class KeyMatcher {
     }
 
     /** Fetching in a loop of its own lets more cache misses overlap. */
-    private void compareWords(RowStore store, int[] addresses, int count, int word) {
+    private void compareWords(long[] words, RowStore store, int[] addresses, int count, int word) {
         stored = Scratch.atLeast(stored, count);
         store.readWords(addresses, 0, count, word, stored, 0);
         for (int i = 0; i < count; i++) {
             differences[i] |= words[i] ^ stored[i];
+        }
+    }
+
+    private void compareNulls(long[] nullMasks, RowStore store, int[] addresses, int count, int column) {
+        int bit = store.layout().nullBit(column);
+        long flag = bit < 0 ? 0 : 1;
+        store.readWords(addresses, 0, count, Math.max(0, bit) / Long.SIZE, stored, 0);
+        for (int i = 0; i < count; i++) {
+            differences[i] |= nullMasks[i] ^ -((stored[i] >>> bit) & flag);
         }
     }
 

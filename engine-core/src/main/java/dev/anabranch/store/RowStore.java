@@ -2,6 +2,7 @@ package dev.anabranch.store;
 
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.error.QueryException;
+import dev.anabranch.key.PlainWords;
 import dev.anabranch.memory.MemoryAccount;
 import dev.anabranch.type.Ordering;
 import dev.anabranch.type.Type;
@@ -26,6 +27,9 @@ public final class RowStore {
     /** The text that one batch read from a store may hold, unless a single row is larger. */
     private static final int BATCH_TEXT_BYTES = 256 << 10;
 
+    private static final int TILE_WORDS = 1 << 15;
+    private static final int FEWEST_TILE_ROWS = 64;
+
     private final RowLayout layout;
     private final int width;
     private final int firstPageWords;
@@ -39,7 +43,7 @@ public final class RowStore {
     private long rowCount;
     private long pageBytes;
     private int[] appended = Scratch.NO_INTS;
-    private long[] words = Scratch.NO_LONGS;
+    private final PlainWords plain = new PlainWords();
 
     public RowStore(RowLayout layout, MemoryAccount memory) {
         this(layout, memory, FIRST_PAGE_WORDS);
@@ -143,6 +147,19 @@ public final class RowStore {
 
     /** Like {@link #append}, into rows that have just been allocated. */
     public void write(Batch batch, int @Nullable [] rows, int from, int count, int[] addresses) {
+        int tile = tileRows();
+        for (int done = 0; done < count; done += tile) {
+            int size = Math.min(tile, count - done);
+            writeTile(
+                    batch,
+                    rows,
+                    from + done,
+                    size,
+                    done == 0 ? addresses : Arrays.copyOfRange(addresses, done, done + size));
+        }
+    }
+
+    private void writeTile(Batch batch, int @Nullable [] rows, int from, int count, int[] addresses) {
         for (int column = 0; column < batch.columnCount(); column++) {
             Vector source = batch.column(column);
             if (source.type().isBytes() || layout.type(column).isWide()) {
@@ -150,16 +167,18 @@ public final class RowStore {
                     set(addresses[i], column, source, rows == null ? from + i : rows[from + i]);
                 }
             } else {
-                words = Scratch.atLeast(words, count);
-                source.readLongs(rows, from, count, words, 0);
-                for (int i = 0, end = source.mayHaveNulls() && layout.isNullable(column) ? count : 0; i < end; i++) {
-                    if (source.isNull(rows == null ? from + i : rows[from + i])) {
-                        words[i] = 0;
-                        setNull(addresses[i], column, true);
-                    }
+                scatter(pages, addresses, count, layout.word(column), plain.read(source, rows, from, count));
+                if (source.mayHaveNulls() && layout.isNullable(column)) {
+                    flagNulls(addresses, count, layout.nullBit(column), plain.nullMasks());
                 }
-                scatter(pages, addresses, count, layout.word(column), words);
             }
+        }
+    }
+
+    private void flagNulls(int[] addresses, int count, int bit, long[] nullMasks) {
+        for (int i = 0; i < count; i++) {
+            int address = addresses[i];
+            pages[Address.page(address)][Address.word(address) + bit / Long.SIZE] |= nullMasks[i] & (1L << bit);
         }
     }
 
@@ -240,9 +259,14 @@ public final class RowStore {
             out.extend(count);
             readWords(addresses, from, count, word, out.words(), at);
         }
-        for (int i = 0; layout.isNullable(column) && i < count; i++) {
-            if (isNull(addresses[from + i], column)) {
-                out.nulls()[at + i] = true;
+        int first = layout.isNullable(column) ? 0 : count;
+        while (first < count && !isNull(addresses[from + first], column)) {
+            first++;
+        }
+        if (first < count) {
+            boolean[] nulls = out.nulls();
+            for (int i = first; i < count; i++) {
+                nulls[at + i] = isNull(addresses[from + i], column);
             }
         }
     }
@@ -251,11 +275,18 @@ public final class RowStore {
     public Batch read(int[] columns, int[] addresses, int from, int count, BatchBuffer out) {
         int fitting = rowsFitting(columns, addresses, from, count);
         out.clear();
-        for (int i = 0; i < out.columnCount(); i++) {
-            read(columns[i], addresses, from, fitting, out.column(i));
+        for (int done = 0, tile = tileRows(); done < fitting; done += tile) {
+            for (int i = 0; i < out.columnCount(); i++) {
+                read(columns[i], addresses, from + done, Math.min(tile, fitting - done), out.column(i));
+            }
         }
         out.endRows(fitting);
         return out.batch();
+    }
+
+    /** Wide rows are read and written so many at a time, to stay in the cache from one column to the next. */
+    private int tileRows() {
+        return Math.max(FEWEST_TILE_ROWS, TILE_WORDS / width);
     }
 
     private int rowsFitting(int[] columns, int[] addresses, int from, int count) {
@@ -294,11 +325,13 @@ public final class RowStore {
         return Ordering.compare(high, word, other.getHigh(row), other.getLong(row));
     }
 
-    /** The {@linkplain Ordering rank} of a stored byte string. */
-    public long rankOfBytes(int address, int column) {
-        long reference = word(address, layout.word(column));
-        int start = TextPages.start(reference);
-        return Ordering.rank(textPage(address, reference), start, start + TextPages.length(reference));
+    /** Writes the {@linkplain Ordering rank} of each row's byte string. */
+    public void readRanks(int[] addresses, int count, int column, long[] out) {
+        readWords(addresses, 0, count, layout.word(column), out, 0);
+        for (int i = 0; i < count; i++) {
+            int start = TextPages.start(out[i]);
+            out[i] = Ordering.rank(textPage(addresses[i], out[i]), start, start + TextPages.length(out[i]));
+        }
     }
 
     byte[] textPage(int address, long reference) {

@@ -2,6 +2,7 @@ package dev.anabranch.store;
 
 import dev.anabranch.error.Limits;
 import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.vector.TextCopy;
 import java.util.Arrays;
 
 /** The byte strings of a store. Each is known by a word that packs its page, start and length; 0 is the empty one. */
@@ -58,7 +59,7 @@ final class TextPages {
             openIndex = pageCount - 1;
             openUsed = 0;
         }
-        System.arraycopy(source, start, open, openUsed, length);
+        TextCopy.append(source, start, open, openUsed, length);
         openUsed += length;
         return reference(openIndex, openUsed - length, length);
     }

@@ -22,7 +22,11 @@ public final class Comparisons {
     }
 
     public static long lessBytes(byte[] a, int aStart, int aEnd, byte[] b, int bStart, int bEnd) {
-        return Ordering.compare(a, aStart, aEnd, b, bStart, bEnd);
+        long aRank = Ordering.rank(a, aStart, aEnd);
+        long bRank = Ordering.rank(b, bStart, bEnd);
+        return Ordering.leavesOpen(aRank, bRank)
+                ? Ordering.compare(a, aStart, aEnd, b, bStart, bEnd)
+                : lessChecked(aRank, bRank);
     }
 
     public static long equal(long a, long b) {
@@ -35,6 +39,11 @@ public final class Comparisons {
     }
 
     public static long equalBytes(byte[] a, int aStart, int aEnd, byte[] b, int bStart, int bEnd) {
-        return Arrays.equals(a, aStart, aEnd, b, bStart, bEnd) ? -1 : 0;
+        long aRank = Ordering.rank(a, aStart, aEnd);
+        long bRank = Ordering.rank(b, bStart, bEnd);
+        if (Ordering.leavesOpen(aRank, bRank)) {
+            return Arrays.equals(a, aStart, aEnd, b, bStart, bEnd) ? -1 : 0;
+        }
+        return equal(aRank, bRank);
     }
 }

@@ -5,7 +5,6 @@ import dev.anabranch.error.QueryException;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * A LIKE pattern, cut at each {@code %} into parts. The first and last are tied to the ends of the text, and each other
@@ -18,12 +17,17 @@ final class LikePattern {
     private static final byte ANY = -1;
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    private record Part(byte[] bytes, boolean isPlain, int codePoints) {
+    private record Part(byte[] bytes, int plainLength, int codePoints) {
         static Part of(byte[] bytes) {
-            return new Part(
-                    bytes,
-                    IntStream.range(0, bytes.length).noneMatch(i -> bytes[i] == ANY),
-                    Utf8.count(bytes, 0, bytes.length));
+            int plainLength = 0;
+            while (plainLength < bytes.length && bytes[plainLength] != ANY) {
+                plainLength++;
+            }
+            return new Part(bytes, plainLength, Utf8.count(bytes, 0, bytes.length));
+        }
+
+        boolean isPlain() {
+            return plainLength == bytes.length;
         }
 
         /** Where a match that starts here ends, or -1. */
@@ -40,16 +44,18 @@ final class LikePattern {
 
         /** Where the leftmost match ends, or -1. */
         int find(byte[] text, int start, int end) {
-            if (isPlain) {
+            if (isPlain()) {
                 int at = Utf8.indexOf(text, start, end, bytes, 0, bytes.length);
                 return at < 0 ? -1 : at + bytes.length;
             }
             for (int at = start; at < end; at += Utf8.width(text[at])) {
-                int after = matchAt(text, at, end);
-                if (after >= 0) {
+                at = Utf8.indexOf(text, at, end, bytes, 0, plainLength);
+                int after = at < 0 ? -1 : matchAt(text, at, end);
+                if (at < 0 || after >= 0) {
                     return after;
                 }
             }
+
             return -1;
         }
     }
@@ -85,7 +91,7 @@ final class LikePattern {
     byte[] landmark() {
         byte[] longest = {};
         for (int i = 1; i < parts.length - 1 && parts[0].bytes.length == 0; i++) {
-            if (parts[i].isPlain && parts[i].bytes.length > longest.length) {
+            if (parts[i].isPlain() && parts[i].bytes.length > longest.length) {
                 longest = parts[i].bytes;
             }
         }
@@ -98,7 +104,7 @@ final class LikePattern {
             return at == end;
         }
         Part last = parts[parts.length - 1];
-        int limit = last.isPlain ? end - last.bytes.length : Utf8.backward(text, at, end, last.codePoints);
+        int limit = last.isPlain() ? end - last.bytes.length : Utf8.backward(text, at, end, last.codePoints);
         if (limit < at || last.matchAt(text, limit, end) != end) {
             return false;
         }

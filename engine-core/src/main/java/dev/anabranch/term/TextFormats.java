@@ -1,10 +1,16 @@
 package dev.anabranch.term;
 
 import dev.anabranch.type.Int128;
+import dev.anabranch.type.Type;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
+import java.nio.ByteOrder;
 
 /** Casts to VARCHAR, as {@link Routine} describes them. */
 public final class TextFormats {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EIGHT_DIGITS = 100_000_000;
     private static final long MICROS_PER_SECOND = 1_000_000;
 
     private TextFormats() {}
@@ -19,17 +25,20 @@ public final class TextFormats {
             return;
         }
         long magnitude = Math.abs(unscaled);
-        int sign = (int) (unscaled >>> 63);
-        int point = scale > 0 ? 1 : 0;
-        int whole = Math.max(1, countDigits(magnitude) - (int) scale);
-        int at = out.extend(sign + whole + point + (int) scale);
-        byte[] text = out.bytes();
-        text[at] = '-';
-        long rest = writeDigits(text, at + sign + whole + point, (int) scale, magnitude);
+        // The sign is always written and kept only if it is needed, since a branch on it is often mispredicted.
+        out.reserve(1);
+        out.bytes()[out.extend((int) (unscaled >>> 63))] = '-';
+        long whole = scale == 0
+                ? magnitude
+                : scale > Type.LONG_PRECISION ? 0 : magnitude / ExactMath.powerOfTen((int) scale);
+        appendDigits(out, countDigits(whole | 1), whole);
         if (scale > 0) {
-            text[at + sign + whole] = '.';
+            printField(
+                    out,
+                    '.',
+                    (int) scale,
+                    whole == 0 ? magnitude : magnitude - whole * ExactMath.powerOfTen((int) scale));
         }
-        writeDigits(text, at + sign, whole, rest);
     }
 
     private static int countDigits(long magnitude) {
@@ -38,27 +47,32 @@ public final class TextFormats {
         return least + (int) ((ExactMath.powerOfTen(least) - 1 - magnitude) >>> 63);
     }
 
-    /** Writes the last so many digits of a number that is not negative, and returns the others. */
-    private static long writeDigits(byte[] text, int start, int count, long number) {
-        long rest = number;
-        int at = start + count;
-        for (; at - start >= 2; rest /= 100) {
-            int pair = (int) (rest % 100);
-            int tens = (pair * 103) >> 10;
-            text[--at] = (byte) ('0' + pair - 10 * tens);
-            text[--at] = (byte) ('0' + tens);
+    /** Writes a number that is not negative with zeros before it, in so many digits. */
+    private static void appendDigits(TextSlot out, int count, long number) {
+        if (count > Long.BYTES) {
+            appendDigits(out, count - Long.BYTES, number / EIGHT_DIGITS);
+            appendDigits(out, Long.BYTES, number % EIGHT_DIGITS);
+        } else {
+            int at = out.extend(count);
+            WORDS.set(out.bytes(), at, spell((int) number) >>> (Byte.SIZE * (Long.BYTES - count)));
         }
-        if (at > start) {
-            text[start] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        }
-        return rest;
+    }
+
+    /**
+     * Eight digits, the first in the lowest byte. Each step halves all the fields of the word at once, dividing by a
+     * multiplication and a shift that are exact for fields so small.
+     */
+    private static long spell(int number) {
+        long fours = (number / 10_000) | ((long) (number % 10_000) << 32);
+        long hundreds = ((fours * 5243) >>> 19) & 0x0000_007F_0000_007FL;
+        long pairs = hundreds | ((fours - 100 * hundreds) << 16);
+        long tens = ((pairs * 103) >>> 10) & 0x000F_000F_000F_000FL;
+        return tens | ((pairs - 10 * tens) << 8) | 0x3030_3030_3030_3030L;
     }
 
     private static void printField(TextSlot out, char separator, int digits, long value) {
-        int at = out.extend(1 + digits);
-        out.bytes()[at] = (byte) separator;
-        writeDigits(out.bytes(), at + 1, digits, value);
+        out.appendCodePoint(separator);
+        appendDigits(out, digits, value);
     }
 
     public static void printExactWide(TextSlot out, long high, long low, long scaleHigh, long scale) {
@@ -102,8 +116,7 @@ public final class TextFormats {
         if (year < 0 || year > 9999) {
             printField(out, year < 0 ? '-' : '+', Math.max(4, countDigits(Math.abs(year))), Math.abs(year));
         } else {
-            int at = out.extend(4);
-            writeDigits(out.bytes(), at, 4, year);
+            appendDigits(out, 4, year);
         }
         printField(out, '-', 2, TimeFields.month(day));
         printField(out, '-', 2, TimeFields.dayOfMonth(day));

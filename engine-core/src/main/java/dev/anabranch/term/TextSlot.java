@@ -2,12 +2,13 @@ package dev.anabranch.term;
 
 import dev.anabranch.error.Limits;
 import dev.anabranch.memory.WorkingMemory;
+import dev.anabranch.vector.TextCopy;
 import dev.anabranch.vector.VectorBuffer;
 import java.util.Arrays;
 
 /** Where a routine leaves a text result, so that none allocates: a view of an operand, or bytes of its own. */
 public final class TextSlot {
-    private byte[] own = new byte[32];
+    private byte[] own = new byte[128];
     private byte[] bytes = own;
     private int start;
     private int end;
@@ -17,7 +18,7 @@ public final class TextSlot {
         int[] offsets = out.offsets();
         int at = offsets[row];
         int length = end - start;
-        System.arraycopy(text, start, out.bytes((long) at + length), at, length);
+        TextCopy.append(text, start, out.bytes((long) at + length), at, length);
         offsets[row + 1] = at + length;
     }
 
@@ -46,7 +47,7 @@ public final class TextSlot {
 
     void append(byte[] text, int from, int to) {
         int at = extend(to - from);
-        System.arraycopy(text, from, own, at, to - from);
+        TextCopy.append(text, from, own, at, to - from);
     }
 
     void append(String ascii) {

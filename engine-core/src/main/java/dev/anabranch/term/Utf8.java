@@ -29,11 +29,13 @@ final class Utf8 {
     static int count(byte[] text, int start, int end) {
         int count = end - start;
         int at = start;
-        for (; at < end && at <= text.length - Long.BYTES; at += Long.BYTES) {
-            long word = (long) WORDS.get(text, at);
-            count -= Long.bitCount(
-                    (word & ~(word << 1) & HIGH_BITS) << (Byte.SIZE * Math.max(0, at + Long.BYTES - end)));
+        for (; at < end - Long.BYTES; at += Long.BYTES) {
+            count -= Long.bitCount(continuations(text, at));
         }
+        if (at < end && at <= text.length - Long.BYTES) {
+            return count - Long.bitCount(continuations(text, at) << (Byte.SIZE * (at + Long.BYTES - end)));
+        }
+
         for (; at < end; at++) {
             count -= continues(text[at]) ? 1 : 0;
         }
@@ -57,6 +59,12 @@ final class Utf8 {
         return Math.min(at, end);
     }
 
+    /** A bit for each of eight bytes that does not start a code point. */
+    private static long continuations(byte[] text, int at) {
+        long word = (long) WORDS.get(text, at);
+        return word & ~(word << 1) & HIGH_BITS;
+    }
+
     private static boolean continues(byte value) {
         return value < -64;
     }
@@ -64,7 +72,14 @@ final class Utf8 {
     /** Where the text is after so many code points, or its end. */
     static int forward(byte[] text, int start, int end, long codePoints) {
         int at = start;
-        for (long left = codePoints; left > 0 && at < end; left--) {
+        long left = codePoints;
+        for (; left >= Long.BYTES && at <= end - Long.BYTES; at += Long.BYTES) {
+            left -= Long.BYTES - Long.bitCount(continuations(text, at));
+        }
+        while (at < end && continues(text[at])) {
+            at++;
+        }
+        for (; left > 0 && at < end; left--) {
             at += width(text[at]);
         }
         return at;

@@ -24,7 +24,13 @@ public final class Hashing {
 
     /** Folds in a NULL, unlike any value that could be chosen without knowing the seed. */
     public static long ofNull(long hash) {
-        return apart(ofWord(hash, 0));
+        return ofWordOrNull(hash, 0, -1);
+    }
+
+    /** Folds in a word or a NULL without a branch. For a NULL, the word is zero and the mask is all ones. */
+    public static long ofWordOrNull(long hash, long word, long nullMask) {
+        long folded = ofWord(hash, word);
+        return folded ^ ((folded ^ apart(folded)) & nullMask);
     }
 
     /** Folds in a 128-bit integer; one that fits a {@code long} hashes as that {@code long}. */

@@ -63,6 +63,11 @@ public final class Ordering {
         return (rank & 0xFF) == Long.BYTES;
     }
 
+    /** Whether the ranks of two byte strings do not settle their order. It takes one branch, which seldom varies. */
+    public static boolean leavesOpen(long rank, long other) {
+        return ((rank ^ other) | ((rank & 0xFF) ^ Long.BYTES)) == 0;
+    }
+
     /** Compares byte strings. Unsigned byte order is code point order for UTF-8. */
     public static int compare(byte[] a, int aStart, int aEnd, byte[] b, int bStart, int bEnd) {
         return Arrays.compareUnsigned(a, aStart, aEnd, b, bStart, bEnd);

@@ -180,6 +180,14 @@ public final class Storage {
             for (int i = 0; i < count; i++) {
                 out[at + i] = ints[start + i];
             }
+        } else if (values instanceof short[] shorts) {
+            for (int i = 0; i < count; i++) {
+                out[at + i] = shorts[start + i];
+            }
+        } else if (values instanceof byte[] bytes) {
+            for (int i = 0; i < count; i++) {
+                out[at + i] = bytes[start + i];
+            }
         } else {
             for (int i = 0; i < count; i++) {
                 out[at + i] = word(start + i);
@@ -196,6 +204,14 @@ public final class Storage {
         } else if (values instanceof int[] ints) {
             for (int i = 0; i < count; i++) {
                 out[at + i] = ints[base + rows[from + i]];
+            }
+        } else if (values instanceof short[] shorts) {
+            for (int i = 0; i < count; i++) {
+                out[at + i] = shorts[base + rows[from + i]];
+            }
+        } else if (values instanceof byte[] bytes) {
+            for (int i = 0; i < count; i++) {
+                out[at + i] = bytes[base + rows[from + i]];
             }
         } else {
             for (int i = 0; i < count; i++) {

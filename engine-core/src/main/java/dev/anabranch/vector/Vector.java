@@ -172,6 +172,34 @@ public final class Vector {
         return codes == null ? position : (int) codes.word(position);
     }
 
+    /**
+     * The {@linkplain #position positions} of {@code count} rows, counted from {@code from} in {@code rows} or, without
+     * it, in this. They are at the start of {@code reusable}, or of a new array if that is too short.
+     */
+    public int[] positions(int @Nullable [] rows, int from, int count, int[] reusable) {
+        int[] out = Scratch.atLeast(reusable, count);
+        int[] indirection = rows != null ? rows : selection;
+        if (constant) {
+            Arrays.fill(out, 0, count, offset);
+        } else if (indirection == null) {
+            for (int i = 0; i < count; i++) {
+                out[i] = offset + from + i;
+            }
+        } else if (rows == null || selection == null) {
+            for (int i = 0; i < count; i++) {
+                out[i] = offset + indirection[from + i];
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                out[i] = offset + selection[rows[from + i]];
+            }
+        }
+        for (int i = 0; codes != null && i < count; i++) {
+            out[i] = (int) codes.word(out[i]);
+        }
+        return out;
+    }
+
     /** Whether both find each row at the same place before any dictionary codes, so that a loop works it out once. */
     @SuppressWarnings("ReferenceEquality") // Only the same array is known to stay equal.
     public boolean sharesPositionsWith(Vector other) {
@@ -236,7 +264,9 @@ public final class Vector {
     /** Copies the words of {@code count} rows, counted from {@code from} in {@code rows} or, without it, in this. */
     public void readLongs(int @Nullable [] rows, int from, int count, long[] out, int at) {
         int[] indirection = rows != null ? rows : selection;
-        if (constant || codes != null || (rows != null && selection != null)) {
+        if (constant) {
+            Arrays.fill(out, at, at + count, storage.word(offset));
+        } else if (codes != null || (rows != null && selection != null)) {
             for (int i = 0; i < count; i++) {
                 out[at + i] = getLong(rows == null ? from + i : rows[from + i]);
             }

@@ -28,6 +28,7 @@ public final class VectorBuffer {
     private boolean hasNulls;
     private boolean isCountedByOwner;
     private @Nullable Vector view;
+    private int[] positions = Scratch.NO_INTS;
 
     public VectorBuffer(Type type) {
         this.type = type;
@@ -42,6 +43,10 @@ public final class VectorBuffer {
 
     /** A vector in which every row has the first value, held in the narrowest form that fits it. */
     public Vector firstAsConstant() {
+        if (type.isBytes() && offsets[1] < Long.BYTES) {
+            // Ranking a short string is quicker if a whole word can be read.
+            bytes(Long.BYTES);
+        }
         Storage storage = vector().storage();
         if (storage.form() == Form.INT64 && !type.isDouble()) {
             storage = storage.copyAs(Form.holding(words[0], words[0]), 1);
@@ -110,7 +115,10 @@ public final class VectorBuffer {
     /** The heap that the arrays take. Whoever asks is taken to reserve it, so it is no longer {@link WorkingMemory}. */
     public long retainedBytes() {
         isCountedByOwner = true;
-        return 8L * (words.length + highs.length) + 4L * offsets.length + bytes.length + nulls.length;
+        return 8L * (words.length + highs.length)
+                + 4L * (offsets.length + positions.length)
+                + bytes.length
+                + nulls.length;
     }
 
     /** Appends a Java object of the class that {@code docs/types.md} lists for the type, or NULL. */
@@ -149,7 +157,7 @@ public final class VectorBuffer {
         Limits.VALUE_BYTES.check(length);
         int row = extend(1);
         int at = offsets[row];
-        System.arraycopy(source, start, bytes((long) at + length), at, length);
+        TextCopy.append(source, start, bytes((long) at + length), at, length);
         offsets[row + 1] = at + length;
     }
 
@@ -195,10 +203,14 @@ public final class VectorBuffer {
             }
             return;
         }
-        if (source.mayHaveNulls()) {
+        boolean[] sourceFlags = source.storage().nulls();
+        if (sourceFlags != null && rows == null && source.isFlat()) {
+            System.arraycopy(sourceFlags, source.offset() + from, nulls(), at, count);
+        } else if (sourceFlags != null) {
             boolean[] flags = nulls();
+            positions = source.positions(rows, from, count, positions);
             for (int i = 0; i < count; i++) {
-                flags[at + i] = source.isNull(rows == null ? from + i : rows[from + i]);
+                flags[at + i] = sourceFlags[positions[i]];
             }
         }
     }
@@ -209,16 +221,18 @@ public final class VectorBuffer {
         int first = extend(count);
         int[] ends = offsets;
         long total = ends[first];
+        positions = source.positions(rows, from, count, positions);
+        int[] starts = positions;
         for (int i = 0; i < count; i++) {
-            int position = source.position(rows == null ? from + i : rows[from + i]);
-            total += sourceOffsets[position + 1] - sourceOffsets[position];
+            int position = starts[i];
+            starts[i] = sourceOffsets[position];
+            total += sourceOffsets[position + 1] - starts[i];
             ends[first + i + 1] = (int) total;
         }
         byte[] target = bytes(total);
         byte[] text = source.bytes();
         for (int i = 0; i < count; i++) {
-            int start = sourceOffsets[source.position(rows == null ? from + i : rows[from + i])];
-            System.arraycopy(text, start, target, ends[first + i], ends[first + i + 1] - ends[first + i]);
+            TextCopy.append(text, starts[i], target, ends[first + i], ends[first + i + 1] - ends[first + i]);
         }
     }
 

@@ -17,8 +17,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds groups by array index, in front of a table, when every key has few possible values: dictionary codes or integers
- * from a small range. The keys are the digits of the index. It only remembers what the table said, so it can be dropped whenever
+ * Finds groups by array index, in front of a table, when every key has few possible values: dictionary codes, single
+ * letters, or integers from a small range. The keys are the digits of the index. It only remembers what the table said, so it can be dropped whenever
  * the forms change. For one thread.
  */
 final class GroupCache {
@@ -37,6 +37,11 @@ final class GroupCache {
     private final int laneCount;
     private final long fuseAfterRows;
     private final KeyRange[] ranges;
+    private final Letters[] letters;
+
+    /** The value of each digit for the rows of the last batch. */
+    private final Vector[] values;
+
     private final Selector selector = new Selector();
     private List<Digit> digits = List.of();
     private long rowsSeen;
@@ -55,6 +60,9 @@ final class GroupCache {
         this.fuseAfterRows = fuseAfterRows;
         ranges = new KeyRange[keyCount];
         Arrays.setAll(ranges, unused -> new KeyRange(MAX_ENTRIES));
+        letters = new Letters[keyCount];
+        Arrays.setAll(letters, unused -> new Letters());
+        values = new Vector[keyCount];
     }
 
     /** Whether it is finding the groups, so that the table's slots need not be in the cache. */
@@ -74,12 +82,7 @@ final class GroupCache {
         if (byIndex == null) {
             return table.findOrAdd(keys);
         }
-        Vector[] values = new Vector[keys.columnCount()];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = digits.get(i).dictionary == null
-                    ? keys.column(i)
-                    : keys.column(i).codeVector();
-        }
+
         addresses = Scratch.atLeast(addresses, keys.rowCount());
         if (byIndex.apply(Batch.of(keys.rowCount(), values), groups, addresses)) {
             fillMisses(keys);
@@ -132,15 +135,21 @@ final class GroupCache {
         return 2 * Integer.BYTES * entries <= sizes.tableBytes(laneCount);
     }
 
+    /** Also sets the digit's values. */
     private @Nullable Digit digitOf(Batch keys, int column) {
-        Vector key = keys.column(column);
-        Dictionary dictionary = key.dictionary();
-        Form form = key.storage().form();
+        Vector given = keys.column(column);
+        Dictionary dictionary = given.dictionary();
         if (dictionary != null) {
+            values[column] = given.codeVector();
             return new Digit(dictionary, 0, dictionary.size());
-        } else if (key.mayHaveNulls() || !key.type().isOneInteger()) {
+        }
+        Vector key = given.type().isBytes() ? letters[column].of(given, keys.rowCount()) : given;
+        if (key == null || key.mayHaveNulls() || !key.type().isOneInteger()) {
             return null;
-        } else if (form == Form.INT8 && keys.columnCount() <= 2) {
+        }
+        values[column] = key;
+        if (key.storage().form() == Form.INT8 && keys.columnCount() <= 2) {
+
             // Few enough values that there is no need to look at them.
             return new Digit(null, Byte.MIN_VALUE, 1 << Byte.SIZE);
         }

@@ -12,12 +12,15 @@ import dev.anabranch.vector.Vector;
 
 /** Folds rows into the states of their groups, however those were found. For one thread. */
 final class GroupFolder {
+    private static final long RANK_OF_EMPTY = Ordering.rank(new byte[0], 0, 0);
+
     private final GroupStates.Folding folding;
     private final GroupUpdate update;
     private final Projection extremeValues;
     private final Projection functionValues;
     private long[] words = Scratch.NO_LONGS;
     private int[] contenders = Scratch.NO_INTS;
+    private int[] positions = Scratch.NO_INTS;
 
     GroupFolder(GroupStates.Folding folding, long fuseAfterRows) {
         this.folding = folding;
@@ -77,16 +80,12 @@ final class GroupFolder {
         int word = store.layout().word(column);
         int count = 0;
         if (value.type().isBytes()) {
-            for (int row = 0; row < rows; row++) {
-                long rank = Ordering.rank(value.bytes(), value.start(row), value.end(row));
-                int group = addresses[row];
-                long best = store.rankOfBytes(group, column);
-                if ((sign > 0 ? rank <= best : rank >= best) || store.word(group, word) == 0) {
-                    listed[count++] = row;
-                }
-            }
-            return count;
+            positions = value.positions(null, 0, rows, positions);
+            return store.rowCount() == 1
+                    ? listBestText(value, rows, sign)
+                    : listTextContenders(value, rows, addresses, store, column, sign);
         }
+
         words = Scratch.atLeast(words, rows);
         value.readLongs(rows, words);
         long[][] pages = store.pages();
@@ -99,6 +98,50 @@ final class GroupFolder {
                     || (page[at] | page[at + 1]) == 0) {
                 listed[count++] = row;
             }
+        }
+        return count;
+    }
+
+    /** Lists the one row that can win when all are in one group. */
+    private int listBestText(Vector value, int rows, int sign) {
+        byte[] bytes = value.bytes();
+        int[] offsets = value.storage().offsets();
+        boolean[] nulls = value.storage().nulls();
+        long flip = sign >> 1;
+        long bestRank = Long.MAX_VALUE;
+        int best = -1;
+        for (int row = 0; row < rows; row++) {
+            int position = positions[row];
+            if (nulls == null || !nulls[position]) {
+                int start = offsets[position];
+                int end = offsets[position + 1];
+                long rank = Ordering.rank(bytes, start, end) ^ flip;
+                if (rank <= bestRank
+                        && (best < 0
+                                || sign * Ordering.compare(bytes, start, end, bytes, offsets[best], offsets[best + 1])
+                                        < 0)) {
+                    bestRank = rank;
+                    best = position;
+                    contenders[0] = row;
+                }
+            }
+        }
+        return best < 0 ? 0 : 1;
+    }
+
+    /** The stored texts are ranked in a loop of their own, so that their cache misses overlap. */
+    private int listTextContenders(Vector value, int rows, int[] addresses, RowStore store, int column, int sign) {
+        words = Scratch.atLeast(words, rows);
+        long[] bestRanks = words;
+        store.readRanks(addresses, rows, column, bestRanks);
+        byte[] bytes = value.bytes();
+        int[] offsets = value.storage().offsets();
+        long flip = sign >> 1;
+        int count = 0;
+        for (int row = 0; row < rows; row++) {
+            long rank = Ordering.rank(bytes, offsets[positions[row]], offsets[positions[row] + 1]);
+            contenders[count] = row;
+            count += (rank ^ flip) <= (bestRanks[row] ^ flip) || bestRanks[row] == RANK_OF_EMPTY ? 1 : 0;
         }
         return count;
     }

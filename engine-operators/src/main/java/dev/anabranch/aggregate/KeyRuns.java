@@ -1,5 +1,7 @@
 package dev.anabranch.aggregate;
 
+import dev.anabranch.key.PlainWords;
+import dev.anabranch.type.Ordering;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import dev.anabranch.vector.Selector;
@@ -9,13 +11,14 @@ import java.util.Arrays;
 /** Finds the runs of neighbouring rows that have equal keys, so that each needs its group found once. For one thread. */
 final class KeyRuns {
     private final Selector selector = new Selector();
-    private long[] words = Scratch.NO_LONGS;
+    private final PlainWords plain = new PlainWords();
 
     /** Not zero where a row differs from the one before. */
     private long[] differences = Scratch.NO_LONGS;
 
     private int[] firstRows = Scratch.NO_INTS;
     private int[] runOfRow = Scratch.NO_INTS;
+    private int[] positions = Scratch.NO_INTS;
     private int rowCount;
 
     /** A view of the first row of each run, valid until the next call. There must be a row. */
@@ -25,10 +28,13 @@ final class KeyRuns {
         Arrays.fill(differences, 0, rowCount, 0);
         for (int i = 0; i < keys.columnCount(); i++) {
             Vector key = keys.column(i);
-            if (key.type().isOneInteger() && !key.mayHaveNulls()) {
-                words = Scratch.atLeast(words, rowCount);
-                key.readLongs(rowCount, words);
-                compareWords(words, differences, rowCount);
+            if (key.type().isOneInteger()) {
+                compareWords(plain.read(key, null, 0, rowCount), differences, rowCount);
+                if (key.mayHaveNulls()) {
+                    compareWords(plain.nullMasks(), differences, rowCount);
+                }
+            } else if (key.type().isBytes() && !key.mayHaveNulls()) {
+                compareTexts(key);
             } else {
                 compareValues(key);
             }
@@ -42,6 +48,19 @@ final class KeyRuns {
     private static void compareWords(long[] words, long[] differences, int count) {
         for (int row = 1; row < count; row++) {
             differences[row] |= words[row] ^ words[row - 1];
+        }
+    }
+
+    /** Only neighbours whose ranks are equal, and leave that open, are compared in full. */
+    private void compareTexts(Vector key) {
+        positions = key.positions(null, 0, rowCount, positions);
+        int[] offsets = key.storage().offsets();
+        byte[] bytes = key.bytes();
+        long before = Ordering.rank(bytes, offsets[positions[0]], offsets[positions[0] + 1]);
+        for (int row = 1; row < rowCount; row++) {
+            long rank = Ordering.rank(bytes, offsets[positions[row]], offsets[positions[row] + 1]);
+            differences[row] |= Ordering.leavesOpen(rank, before) ? key.compare(row, key, row - 1) : rank ^ before;
+            before = rank;
         }
     }
 

@@ -31,6 +31,7 @@ final class Scan implements Operator {
     private final AtomicInteger claimed;
     private final @Nullable OrderCheck orderCheck;
     private final int batchRows;
+    private final IdleNullFlags idleFlags;
     private int split;
     private @Nullable SplitReader reader;
     private Step.@Nullable Await wait;
@@ -54,6 +55,7 @@ final class Scan implements Operator {
         this.claimed = claimed;
         this.orderCheck = orderCheck;
         this.batchRows = batchRows;
+        idleFlags = new IdleNullFlags(columns.size());
     }
 
     @Override
@@ -129,7 +131,7 @@ final class Scan implements Operator {
         if (orderCheck != null) {
             orderCheck.check(batch);
         }
-        return Step.emit(batch);
+        return Step.emit(idleFlags.dropFrom(batch));
     }
 
     @Override
