@@ -30,7 +30,7 @@ final class Comparisons {
         List<Workload> workloads = options.select(TpchQueries.all(data, options.seed()));
         Checks checks = new Checks();
         try (Engine engine = options.newEngine();
-                SideBySide race = new SideBySide(engine, options.workers(), out, checks)) {
+                SideBySide race = new SideBySide(engine, options, out, checks)) {
             Collection<Supplier<Workload>> skew =
                     SkewQueries.all(new SkewData(WARMING_SCALE, options.seed())).values();
             for (int round = 0; round < WARMING_ROUNDS; round++) {
@@ -45,7 +45,7 @@ final class Comparisons {
         List<Workload> workloads = options.select(SkewQueries.all(new SkewData(options.scale(1), options.seed())));
         Checks checks = new Checks();
         try (Engine engine = options.newEngine();
-                SideBySide race = new SideBySide(engine, options.workers(), out, checks)) {
+                SideBySide race = new SideBySide(engine, options, out, checks)) {
             double[] speedUps = race.timeWarm(workloads);
             return finish(speedUps, "imbalance", Imbalance.worst(workloads, out), checks.report(engine, out), out);
         }

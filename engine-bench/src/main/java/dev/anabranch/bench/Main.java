@@ -11,6 +11,7 @@ import dev.anabranch.bench.soak.Soak;
 import dev.anabranch.bench.spill.SpillComparison;
 import dev.anabranch.bench.sql.LogicTests;
 import dev.anabranch.bench.sql.SqlComparison;
+import dev.anabranch.bench.tpch.Interleaving;
 import dev.anabranch.bench.tpch.Scaling;
 import dev.anabranch.bench.tpch.TpchData;
 import java.io.PrintStream;
@@ -26,6 +27,7 @@ public final class Main {
               compare plain           the same over a host's plain, shuffled, nullable arrays
               compare sql             the same from their text through JDBC, beside the plans, DuckDB and Calcite
               compare scaling         how their time and memory change with workers, lanes and rows
+              compare interleaved     each of them in a JVM that runs all, beside a JVM of its own
               compare skew            workloads with skewed keys, beside DuckDB
               compare spill           work larger than the memory budget, beside DuckDB
               compare exchange        exchanges alone
@@ -69,6 +71,7 @@ public final class Main {
             case "compare sql" -> SqlComparison.run(options, out);
             case "compare plain" -> Comparisons.tpch(TpchData.plain(options.scale(1), options.seed()), options, out);
             case "compare scaling" -> new Scaling(options, out).run();
+            case "compare interleaved" -> Interleaving.run(options, out);
             case "compare spill" -> new SpillComparison(options, out).run();
             case "compare skew" -> Comparisons.skew(options, out);
             case "differential" -> new Differential(options, out).run();

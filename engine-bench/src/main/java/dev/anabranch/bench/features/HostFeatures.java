@@ -5,9 +5,12 @@ import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.function.Aggregates.count;
 import static dev.anabranch.function.Aggregates.sum;
 
+import dev.anabranch.Engine;
 import dev.anabranch.Plan;
 import dev.anabranch.Query;
+import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.bench.skew.SortedIndex;
+import dev.anabranch.bench.sql.SqlDatabase;
 import dev.anabranch.expression.ScalarFunction;
 import dev.anabranch.function.AggregateFunction;
 import dev.anabranch.function.Aggregates;
@@ -38,6 +41,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The ways in and out that a host writes or calls. DuckDB's way out is its JDBC result set. */
 final class HostFeatures {
@@ -86,14 +90,18 @@ final class HostFeatures {
                 query -> query.stream().mapToLong(HostFeatures::checksum).sum());
         wayOut(list, "out-flow", HostFeatures::subscribe);
         wayOut(list, "out-batches", HostFeatures::readBatches);
+        wayOut(list, "out-jdbc", new ThroughJdbc());
     }
 
     private static void wayOut(FeatureList list, String name, ToLongFunction<Query> reader) {
-        Feature.WayOut way = (engine, workload) -> {
+        wayOut(list, name, (engine, workload) -> {
             try (Query query = engine.start(workload.plan())) {
                 return reader.applyAsLong(query);
             }
-        };
+        });
+    }
+
+    private static void wayOut(FeatureList list, String name, Feature.WayOut way) {
         list.add(name, facts -> facts.select("id", "x", "name"), "SELECT id, x, name FROM facts", way, true);
     }
 
@@ -158,6 +166,19 @@ final class HostFeatures {
             }
         });
         return total.join();
+    }
+
+    /** Prepares its statement once, as DuckDB does. The connection holds nothing but heap, so it is left open. */
+    private static final class ThroughJdbc implements Feature.WayOut {
+        private @Nullable PreparedStatement statement;
+
+        @Override
+        public long checksum(Engine engine, Workload workload) throws SQLException {
+            if (statement == null) {
+                statement = SqlDatabase.on(engine, workload.tables()).prepare(workload.sql());
+            }
+            return HostFeatures.checksum(statement);
+        }
     }
 
     private record CountBits() implements OperatorDefinition {

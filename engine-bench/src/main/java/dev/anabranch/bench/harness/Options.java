@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A command and its options. */
 public final class Options {
@@ -53,6 +54,15 @@ public final class Options {
 
     public String command() {
         return command;
+    }
+
+    /** The same options as words, for one workload. */
+    public List<String> wordsWithOnly(String name) {
+        Map<String, String> changed = new HashMap<>(values);
+        changed.put("--only", name);
+        return changed.entrySet().stream()
+                .flatMap(option -> Stream.of(option.getKey(), option.getValue()))
+                .toList();
     }
 
     public double scale(double otherwise) {

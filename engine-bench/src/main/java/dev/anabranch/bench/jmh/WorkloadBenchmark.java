@@ -26,7 +26,7 @@ import org.openjdk.jmh.annotations.*;
 @Fork(1)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls the set-up.
 public class WorkloadBenchmark {
-    /** Any TPC-H query, skew workload, or forced shape. */
+    /** Any TPC-H query, such a query with {@code plain-} before it, a skew workload, or a forced shape. */
     @Param({"q1", "q3", "q6", "zipf-join", "skewed-sort", "ordered-export", "forced-ordered-export"})
     public String workload;
 
@@ -67,6 +67,8 @@ public class WorkloadBenchmark {
         Options options = Options.parse(words);
         Map<String, Supplier<Workload>> all =
                 new LinkedHashMap<>(TpchQueries.all(new TpchData(options.scale(1)), options.seed()));
+        TpchQueries.all(TpchData.plain(options.scale(1), options.seed()), options.seed())
+                .forEach((name, query) -> all.put("plain-" + name, query));
         SkewData skewed = new SkewData(options.scale(1), options.seed(), zipf);
         all.putAll(SkewQueries.all(skewed));
         ForcedShapes.all(skewed).forEach((name, shape) -> all.put("forced-" + name, shape));

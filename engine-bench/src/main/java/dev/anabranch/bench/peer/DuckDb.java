@@ -3,6 +3,7 @@ package dev.anabranch.bench.peer;
 import dev.anabranch.bench.harness.Scans;
 import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.source.TableSource;
+import dev.anabranch.type.Schema;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Vector;
 import java.math.BigDecimal;
@@ -42,6 +43,8 @@ public final class DuckDb implements AutoCloseable {
 
     private static final int ROWS_WORTH_MENTIONING = 100_000;
 
+    private static final int ROWS_PER_PIECE = 6_000_000;
+
     private final DuckDBConnection connection;
     private final Map<Copy, Connection> sessions = new EnumMap<>(Copy.class);
     private final List<Connection> allSessions = new ArrayList<>();
@@ -70,26 +73,72 @@ public final class DuckDb implements AutoCloseable {
         }
         String name = quote(table.name());
         copy(table, connection);
-        execute(connection, "CREATE TABLE compressed." + name + " (" + columnsOf(table) + ")");
+        create(connection, "compressed." + name, table.schema());
         execute(connection, "INSERT INTO compressed." + name + " SELECT * FROM " + name);
+        execute(connection, "CHECKPOINT compressed");
+    }
+
+    /**
+     * Readies a workload whose tables are too large to be held twice. They are compressed piece by piece, and the plain
+     * copies, which last until the next call, have only the columns that the query names.
+     */
+    public void loadSparingly(Workload workload) throws SQLException {
+        for (String name : loaded) {
+            execute(connection, "DROP TABLE IF EXISTS memory." + quote(name));
+        }
+        Set<String> words = Set.copyOf(List.of(workload.sql().split("\\W+", -1)));
+        for (TableSource table : workload.tables()) {
+            if (loaded.add(table.name())) {
+                compressInPieces(table);
+            }
+            Schema named = table.schema().retain(words);
+            String name = quote(table.name());
+            create(connection, "memory." + name, named);
+            execute(
+                    connection,
+                    "INSERT INTO memory." + name + " SELECT "
+                            + named.names().stream().map(DuckDb::quote).collect(Collectors.joining(", "))
+                            + " FROM compressed." + name);
+        }
+    }
+
+    private void compressInPieces(TableSource table) throws SQLException {
+        DuckDBConnection target = (DuckDBConnection) Objects.requireNonNull(sessions.get(Copy.COMPRESSED));
+        long[] rows = {0};
+        try (DuckDBAppender appender = newTable(table, target)) {
+            Scans.forEachBatch(table, table.schema(), batch -> {
+                append(batch, appender);
+                rows[0] += batch.rowCount();
+                if (rows[0] >= ROWS_PER_PIECE) {
+                    rows[0] = 0;
+                    appender.flush();
+                    execute(connection, "CHECKPOINT compressed");
+                }
+            });
+        }
         execute(connection, "CHECKPOINT compressed");
     }
 
     /** Creates a table with the same name and rows in a connection's own database. */
     public static void copy(TableSource table, DuckDBConnection target) throws SQLException {
-        if (table.rowCount().orElse(Long.MAX_VALUE) >= ROWS_WORTH_MENTIONING) {
-            System.err.println("loading " + table.name() + " into DuckDB");
-        }
-        execute(target, "CREATE TABLE " + quote(table.name()) + " (" + columnsOf(table) + ")");
-        try (DuckDBAppender appender = target.createAppender(table.name())) {
+        try (DuckDBAppender appender = newTable(table, target)) {
             Scans.forEachBatch(table, table.schema(), batch -> append(batch, appender));
         }
     }
 
-    private static String columnsOf(TableSource table) {
-        return table.schema().columns().stream()
+    private static DuckDBAppender newTable(TableSource table, DuckDBConnection target) throws SQLException {
+        if (table.rowCount().orElse(Long.MAX_VALUE) >= ROWS_WORTH_MENTIONING) {
+            System.err.println("loading " + table.name() + " into DuckDB");
+        }
+        create(target, quote(table.name()), table.schema());
+        return target.createAppender(table.name());
+    }
+
+    private static void create(Connection session, String quotedName, Schema schema) throws SQLException {
+        String columns = schema.columns().stream()
                 .map(column -> quote(column.name()) + " " + column.type() + (column.isNullable() ? "" : " NOT NULL"))
                 .collect(Collectors.joining(", "));
+        execute(session, "CREATE TABLE " + quotedName + " (" + columns + ")");
     }
 
     private static void append(Batch batch, DuckDBAppender appender) throws SQLException {

@@ -2,6 +2,7 @@ package dev.anabranch.bench.peer;
 
 import dev.anabranch.Engine;
 import dev.anabranch.bench.harness.Checks;
+import dev.anabranch.bench.harness.Options;
 import dev.anabranch.bench.harness.Timing;
 import dev.anabranch.bench.harness.Workload;
 import dev.anabranch.source.TableSource;
@@ -24,17 +25,20 @@ public final class SideBySide implements AutoCloseable {
     private static final double MILLIS_TIMED = 8_000;
     private static final int FEWEST_ROUNDS = 5;
     private static final int MOST_ROUNDS = 51;
+    private static final int LARGEST_SCALE_HELD_TWICE = 3;
 
     private final Engine engine;
     private final DuckDb peer;
     private final PrintStream out;
     private final Checks checks;
+    private final boolean isLarge;
 
-    public SideBySide(Engine engine, int threads, PrintStream out, Checks checks) throws SQLException {
+    public SideBySide(Engine engine, Options options, PrintStream out, Checks checks) throws SQLException {
         this.engine = engine;
         this.out = out;
         this.checks = checks;
-        peer = new DuckDb(threads);
+        peer = new DuckDb(options.workers());
+        isLarge = options.scale(1) > LARGEST_SCALE_HELD_TWICE;
     }
 
     public static double geomean(double[] values) {
@@ -65,7 +69,7 @@ public final class SideBySide implements AutoCloseable {
     }
 
     private double[] time(List<Workload> workloads, String title, Method method) throws Exception {
-        for (Workload workload : workloads) {
+        for (Workload workload : isLarge ? List.<Workload>of() : workloads) {
             for (TableSource table : workload.tables()) {
                 peer.load(table);
             }
@@ -73,6 +77,9 @@ public final class SideBySide implements AutoCloseable {
         out.printf(Locale.ROOT, "%-16s %12s %12s %12s %9s%n", title, "Anabranch", "DuckDB", "compressed", "speed-up");
         double[] speedUps = new double[workloads.size()];
         for (int i = 0; i < speedUps.length; i++) {
+            if (isLarge) {
+                peer.loadSparingly(workloads.get(i));
+            }
             double[] millis = time(workloads.get(i), method);
             speedUps[i] = Math.min(millis[1], millis[2]) / millis[0];
             out.printf(

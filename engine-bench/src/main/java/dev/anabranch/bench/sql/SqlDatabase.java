@@ -26,7 +26,7 @@ import org.apache.calcite.schema.SchemaPlus;
 import org.jspecify.annotations.Nullable;
 
 /** A connection whose default schema has some of the engine's tables. */
-final class SqlDatabase implements AutoCloseable {
+public final class SqlDatabase implements AutoCloseable {
     private final Connection connection;
 
     private SqlDatabase(Connection connection, Collection<? extends TableSource> tables) throws SQLException {
@@ -35,7 +35,7 @@ final class SqlDatabase implements AutoCloseable {
         tables.forEach(table -> schema.add(table.name(), AnabranchTable.of(table)));
     }
 
-    static SqlDatabase on(Engine engine, Collection<? extends TableSource> tables) throws SQLException {
+    public static SqlDatabase on(Engine engine, Collection<? extends TableSource> tables) throws SQLException {
         return new SqlDatabase(AnabranchDriver.connect(engine, dialect()), tables);
     }
 
@@ -51,7 +51,7 @@ final class SqlDatabase implements AutoCloseable {
         return properties;
     }
 
-    PreparedStatement prepare(String sql) throws SQLException {
+    public PreparedStatement prepare(String sql) throws SQLException {
         return connection.prepareStatement(sql);
     }
 
@@ -75,7 +75,7 @@ final class SqlDatabase implements AutoCloseable {
     }
 
     /** Reads every row, as the Java objects that the engine has for its values. */
-    static List<List<@Nullable Object>> run(PreparedStatement statement) throws SQLException {
+    public static List<List<@Nullable Object>> run(PreparedStatement statement) throws SQLException {
         List<List<@Nullable Object>> rows = DuckDb.run(statement);
         rows.forEach(row -> row.replaceAll(value -> value instanceof Date date ? date.toLocalDate() : value));
         return rows;

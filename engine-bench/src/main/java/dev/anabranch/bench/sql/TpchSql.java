@@ -17,11 +17,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** TPC-H workloads as Calcite's SQL, and their answers in the form in which those of plans are checked. */
-final class TpchSql {
+public final class TpchSql {
     private TpchSql() {}
 
     /** Calcite reserves {@code value}, and has neither {@code substr} nor {@code date()} without a function library. */
-    static String text(Workload workload) {
+    public static String text(Workload workload) {
         return workload.sql()
                 .replaceAll("\\bvalue\\b", "\"value\"")
                 .replace("substr(", "substring(")
