@@ -34,7 +34,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class GroupUpdateTest {
     private static final Schema SCHEMA =
             Schema.of(Column.nullable("a", Type.decimal(18, 0)), Column.nullable("b", Type.decimal(15, 0)));
-    private static final int GROUPS = 3;
     private static final int ROWS = 0;
     private static final int NULLS = 1;
     private static final int MIN = 2;
@@ -59,6 +58,7 @@ class GroupUpdateTest {
         Term product = Binder.bind(col("a").times(col("b")), SCHEMA);
         for (int seed = 0; seed < 30; seed++) {
             Random random = new Random(7919L * seed);
+            int groupCount = 1 + seed % 3;
             GroupUpdate update = new GroupUpdate(
                     List.of(
                             fold(Accumulator.ADD, ROWS, Terms.bigint(1)),
@@ -69,25 +69,26 @@ class GroupUpdateTest {
                     fuseAfterRows);
             // A small first page spreads the groups over several.
             RowStore groups = new RowStore(STATES, memory, seed % 2 == 0 ? 8 : 64);
-            int[] starts =
-                    IntStream.range(0, GROUPS).map(unused -> groups.allocate()).toArray();
+            int[] starts = IntStream.range(0, groupCount)
+                    .map(unused -> groups.allocate())
+                    .toArray();
             for (int start : starts) {
                 groups.setWord(start, MIN, Long.MAX_VALUE);
                 groups.setWord(start, MAX, Long.MIN_VALUE);
             }
             List<List<Object>> all = new ArrayList<>();
-            int[] addresses = IntStream.range(0, 20 * GROUPS)
-                    .map(row -> starts[row % GROUPS])
+            int[] addresses = IntStream.range(0, 20 * groupCount)
+                    .map(row -> starts[row % groupCount])
                     .toArray();
             for (int batch = 0; batch < 4; batch++) {
                 List<List<Object>> rows = new RandomValues(random).rows(SCHEMA, addresses.length);
                 update.apply(new RandomForms(random).batch(SCHEMA, rows), addresses, groups);
                 all.addAll(rows);
             }
-            for (int group = 0; group < GROUPS; group++) {
+            for (int group = 0; group < groupCount; group++) {
                 assertGroup(
                         stateOf(groups, starts[group]),
-                        IntStream.iterate(group, row -> row < all.size(), row -> row + GROUPS)
+                        IntStream.iterate(group, row -> row < all.size(), row -> row + groupCount)
                                 .mapToObj(all::get)
                                 .toList());
             }

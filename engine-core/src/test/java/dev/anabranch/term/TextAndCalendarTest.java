@@ -79,6 +79,38 @@ class TextAndCalendarTest {
         }
     }
 
+    @Test
+    void numbersOfEveryLengthArePrintedAtEveryScale() {
+        for (int digits = 0; digits <= 18; digits++) {
+            long power = ExactMath.powerOfTen(digits);
+            for (long number : new long[] {power - 1, power, -power, 9 * power + random.nextLong(power) / 5}) {
+                for (int scale = 0; scale <= 38; scale++) {
+                    BigDecimal value = BigDecimal.valueOf(number, scale);
+                    assertThat(printed(out -> TextFormats.printExact(out, number, value.scale())))
+                            .isEqualTo(value.toPlainString());
+                }
+            }
+        }
+    }
+
+    @Test
+    void codePointsAreCountedAndSkippedAcrossWords() {
+        int[] alphabet = "aé川😀".codePoints().toArray();
+        for (int i = 0; i < 3_000; i++) {
+            int[] codePoints = random.ints(random.nextInt(40), 0, 1 + i % 4)
+                    .map(pick -> alphabet[pick])
+                    .toArray();
+            int skipped = random.nextInt(45);
+            String value = new String(codePoints, 0, codePoints.length);
+            byte[] text = bytes("é" + value + "川".repeat(i % 5));
+            int end = 2 + bytes(value).length;
+
+            assertThat(Utf8.count(text, 2, end)).isEqualTo(codePoints.length);
+            assertThat(Utf8.forward(text, 2, end, skipped))
+                    .isEqualTo(2 + bytes(new String(codePoints, 0, Math.min(skipped, codePoints.length))).length);
+        }
+    }
+
     private BigDecimal halfwayBetweenDoubles() {
         double value = everydayDouble();
         return new BigDecimal(value).add(new BigDecimal(Math.ulp(value) / 2));

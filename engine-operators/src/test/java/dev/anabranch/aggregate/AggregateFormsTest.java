@@ -3,11 +3,13 @@ package dev.anabranch.aggregate;
 import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.expression.Expressions.lit;
 import static dev.anabranch.function.Aggregates.anyValue;
+import static dev.anabranch.function.Aggregates.avg;
 import static dev.anabranch.function.Aggregates.boolAnd;
 import static dev.anabranch.function.Aggregates.boolOr;
 import static dev.anabranch.function.Aggregates.count;
 import static dev.anabranch.function.Aggregates.max;
 import static dev.anabranch.function.Aggregates.sum;
+import static dev.anabranch.function.Aggregates.varPop;
 import static dev.anabranch.support.CheckedEngine.row;
 import static dev.anabranch.type.SortKey.asc;
 import static dev.anabranch.type.SortKey.desc;
@@ -162,6 +164,35 @@ class AggregateFormsTest extends EngineFixture {
         assertRows(
                 scan.rollup("b").aggregate(sum("b")).filter(col("b").isNull()),
                 List.of(row(null, total(values(table.rows(), 1).stream()))));
+    }
+
+    /** A variance cannot be put together from parts, so with it every set is worked out from the rows. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 150})
+    void coarseSetsWorkedOutFromTheFinestAreThoseOfTheRows(int rows) {
+        Plan scan = sample(Type.VARCHAR, rows).scan();
+        Aggregate[] parts = {
+            count(),
+            count("n"),
+            sum("n"),
+            max("value"),
+            boolOr("flag"),
+            avg("n"),
+            avg(col("n").cast(Type.DOUBLE)),
+            avg(col("n").cast(Type.decimal(14, 2))),
+            avg(col("b").cast(Type.BIGINT).times(1L << 61))
+        };
+        Plan fromFinest = scan.cube("a", "b").withGroupingId("id").aggregate(parts);
+        Plan fromRows = scan.cube("a", "b")
+                .withGroupingId("id")
+                .aggregate(
+                        Stream.concat(Stream.of(parts), Stream.of(varPop("b"))).toArray(Aggregate[]::new))
+                .select(fromFinest.schema().names().toArray(String[]::new));
+
+        assertThat(fromFinest.explain()).contains("part 1");
+        assertThat(fromRows.explain()).doesNotContain("part 1");
+        assertThat(fromFinest.schema()).isEqualTo(fromRows.schema());
+        assertRows(fromFinest, checked.rows(fromRows));
     }
 
     @Test

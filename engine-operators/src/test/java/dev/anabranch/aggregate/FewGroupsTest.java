@@ -7,18 +7,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.Plan;
 import dev.anabranch.QueryOptions;
+import dev.anabranch.source.ScanRequest;
+import dev.anabranch.source.Split;
+import dev.anabranch.source.TableSource;
 import dev.anabranch.support.EngineFixture;
 import dev.anabranch.table.MemoryTable;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
+import dev.anabranch.vector.Batch;
+import dev.anabranch.vector.Storage;
+import dev.anabranch.vector.Vector;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,6 +74,37 @@ class FewGroupsTest extends EngineFixture {
                                     row -> row.subList(0, row.size() - 1), row -> row.get(row.size() - 1))))
                     .isEqualTo(sums);
         }
+    }
+
+    /** The later rows have as many bytes as rows, but in values of no letter and of two. */
+    @Test
+    void singleLettersStayApartFromLaterValuesThatStartAlike() {
+        int rows = 4 * SPLIT_ROWS;
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        int[] offsets = new int[rows + 1];
+        Map<String, Long> counts = new HashMap<>();
+        for (int i = 0; i < rows; i++) {
+            String value = i < 3 * SPLIT_ROWS ? "ANR".substring(i % 3, i % 3 + 1) : i % 2 == 0 ? "" : "AN";
+            bytes.writeBytes(value.getBytes(StandardCharsets.UTF_8));
+            offsets[i + 1] = bytes.size();
+            counts.merge(value, 1L, Long::sum);
+        }
+        Batch flags = Batch.of(rows, Vector.of(Type.VARCHAR, Storage.ofBytes(bytes.toByteArray(), offsets)));
+        TableSource source = new TableSource() {
+            @Override
+            public Schema schema() {
+                return Schema.of(Column.notNull("flag", Type.VARCHAR));
+            }
+
+            @Override
+            public List<Split> splits(ScanRequest request) {
+                return List.of(() -> request.readBatch(flags));
+            }
+        };
+
+        assertThat(checked.rows(Plan.scan(source).groupBy("flag").aggregate(count()), lanes(1)).stream()
+                        .collect(Collectors.toMap(row -> row.get(0), row -> row.get(1))))
+                .isEqualTo(counts);
     }
 
     /** Each product has 51 bits, the most that is added without a carry, and the sum passes 2^63 several times. */

@@ -15,7 +15,9 @@ import dev.anabranch.table.MemoryTable;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
@@ -23,6 +25,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Joins whose probe side is long enough for its filter to take up the sieve of the build side's keys. */
 class SieveTest extends EngineFixture {
@@ -72,6 +75,38 @@ class SieveTest extends EngineFixture {
         assertThat(node(result.profile(), "filter").rows())
                 .as("rows that the sieve let through")
                 .isLessThan(PROBE_ROWS / 2);
+    }
+
+    /** Each key has one to twelve rows, so some chains are longer than what is fetched ahead. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void sparseKeysAreSievedByTheFirstOfThem(boolean hasSecondKey) {
+        long step = 1_000_003_000_019L;
+        MemoryTable.Builder build = table("key", "other", "w");
+        for (long key = 0; key < 400; key++) {
+            for (long copy = 0; copy <= key % 12; copy++) {
+                build.addRow(100 * key * step, copy % 2, copy);
+            }
+        }
+        List<List<Object>> expected = new ArrayList<>();
+        for (long id = 0; id < PROBE_ROWS; id += 100) {
+            for (long copy = 0; copy <= id / 100 % 12; copy++) {
+                if (!hasSecondKey || copy % 2 == id % 11) {
+                    expected.add(row(id, copy));
+                }
+            }
+        }
+        MemoryTable.Builder probe = table("k", "id", "a");
+        LongStream.range(0, PROBE_ROWS).forEach(id -> probe.addRow(id % 100 == 99 ? null : id * step, id, id % 11));
+        Plan plan = Plan.scan(probe.build())
+                .filter(col("id").ge(0))
+                .join(Plan.scan(build.build()), hasSecondKey ? on("k", "key").and("a", "other") : on("k", "key"))
+                .select("id", "w");
+
+        CheckedEngine.Result result = checked.run(plan, lanes(1).withBatchRows(500));
+
+        assertThat(result.rows()).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(node(result.profile(), "filter").rows()).isLessThan(PROBE_ROWS / 2);
     }
 
     @Test
