@@ -5,6 +5,7 @@ import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.vector.Form;
 import dev.anabranch.vector.Scratch;
+import dev.anabranch.vector.TextCopy;
 import dev.anabranch.vector.Vector;
 import dev.anabranch.vector.VectorBuffer;
 import java.nio.ByteBuffer;
@@ -127,7 +128,7 @@ public final class RowCodec {
         byte[] bytes = buffer.array();
         int at = buffer.position();
         for (int i = 0; i < count; i++) {
-            System.arraycopy(text, starts[i], bytes, at, (int) words[i]);
+            TextCopy.append(text, starts[i], bytes, at, (int) words[i]);
             at += (int) words[i];
         }
         buffer.position(at);

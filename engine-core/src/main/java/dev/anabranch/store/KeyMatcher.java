@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 public final class KeyMatcher {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+    private static final long CACHED_BYTES = 4 << 20;
+
+    /** Keeps the JIT compiler from dropping reads that only fill the cache. */
+    @SuppressWarnings("UnusedVariable")
+    private int touched;
+
     private final PlainWords plain = new PlainWords();
     private int[] positions = Scratch.NO_INTS;
     private long[] stored = Scratch.NO_LONGS;
@@ -55,6 +61,9 @@ public final class KeyMatcher {
             Vector key, int @Nullable [] rows, RowStore store, int[] addresses, int count, int column) {
         stored = Scratch.atLeast(stored, count);
         store.readWords(addresses, 0, count, store.layout().word(column), stored, 0);
+        if (store.bytes() > CACHED_BYTES) {
+            fetchTexts(store, addresses, count);
+        }
         positions = key.positions(rows, 0, count, positions);
         byte[] bytes = key.bytes();
         int[] offsets = key.storage().offsets();
@@ -70,6 +79,20 @@ public final class KeyMatcher {
                     : difference(
                             bytes, start, store.textPage(addresses[i], reference), TextPages.start(reference), length);
         }
+    }
+
+    /** Touches both ends of each stored text. The loop is so short that many more cache misses overlap. */
+    private void fetchTexts(RowStore store, int[] addresses, int count) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            long reference = stored[i];
+            if (TextPages.length(reference) > 0) {
+                byte[] page = store.textPage(addresses[i], reference);
+                int start = TextPages.start(reference);
+                sum += page[start] + page[start + TextPages.length(reference) - 1];
+            }
+        }
+        touched = sum;
     }
 
     private static long difference(byte[] a, int aStart, byte[] b, int bStart, int length) {

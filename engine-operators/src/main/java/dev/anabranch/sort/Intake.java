@@ -65,7 +65,8 @@ final class Intake {
     private void pack(OfferedRows rows, RowCodec codec) {
         Sizes sizes = space.sizes();
         for (long most = own.weight() + sizes.chunkWeight(); rows.left() > 0 && own.weight() < most; ) {
-            int packed = codec.pack(rows.batch, rows.rows, rows.next, rows.left(), sizes.fragmentBytes());
+            int packed =
+                    codec.pack(rows.batch, rows.rows, rows.next, rows.left(), sizes.fragmentBytes(space.schema.size()));
             own.add(codec, packed, space.shelf, sizes, true);
             rows.next += packed;
         }

@@ -52,9 +52,9 @@ public record Sizes(int chunkWeight, long openPagesBytes) {
         return chunkWeight / 2;
     }
 
-    /** Small enough to leave little of a page unused. */
-    int fragmentBytes() {
-        return pageBytes() / 4;
+    /** Small enough to leave little of a page unused, unless that would leave too few rows of many columns. */
+    int fragmentBytes(int columns) {
+        return (int) Math.max(pageBytes() / 4, Math.min(pageBytes(), (long) LEAST_WEIGHT_PER_COLUMN * columns));
     }
 
     /** The most parts into which one pass divides rows of this many columns and this average weight. */

@@ -71,7 +71,7 @@ final class SortSpace {
     /** Packs listed rows onto a pile. */
     void pack(RowCodec codec, Batch batch, int[] rows, int from, int to, Pile pile, Sizes sizes) {
         for (int next = from; next < to; ) {
-            int packed = codec.pack(batch, rows, next, to - next, sizes.fragmentBytes());
+            int packed = codec.pack(batch, rows, next, to - next, sizes.fragmentBytes(schema.size()));
             pile.add(codec, packed, shelf, sizes, false);
             next += packed;
         }
