@@ -87,21 +87,20 @@ public final class Call implements Expression {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Call call
-                && operation == call.operation
-                && operands().equals(call.operands());
+        return Structure.equal(this, other);
     }
 
     @Override
     public int hashCode() {
-        return 31 * operation.hashCode() + operands().hashCode();
+        return Structure.hash(this);
     }
 
     @Override
     public String toString() {
         List<String> parts = new ArrayList<>();
         for (Expression operand : operands()) {
-            parts.add(needsParentheses(operand) ? "(" + operand + ")" : operand.toString());
+            String text = operand.toString();
+            parts.add(needsParentheses(operand) ? "(" + text + ")" : text);
         }
         if (operation.infix() != null) {
             return String.join(" " + operation.infix() + " ", parts);

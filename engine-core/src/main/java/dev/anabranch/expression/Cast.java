@@ -36,16 +36,18 @@ public final class Cast implements Expression {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Cast cast && type.equals(cast.type) && operand.equals(cast.operand);
+        return Structure.equal(this, other);
     }
 
     @Override
     public int hashCode() {
-        return 31 * type.hashCode() + operand.hashCode();
+        return Structure.hash(this);
     }
 
     @Override
     public String toString() {
-        return "CAST(" + operand + " AS " + type + ")";
+        // Leaving the call to the concatenation would take several frames a level.
+        String text = operand.toString();
+        return "CAST(" + text + " AS " + type + ")";
     }
 }

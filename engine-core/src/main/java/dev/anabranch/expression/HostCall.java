@@ -36,12 +36,12 @@ public final class HostCall implements Expression {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof HostCall call && function.equals(call.function) && operands.equals(call.operands);
+        return Structure.equal(this, other);
     }
 
     @Override
     public int hashCode() {
-        return 31 * function.hashCode() + operands.hashCode();
+        return Structure.hash(this);
     }
 
     @Override

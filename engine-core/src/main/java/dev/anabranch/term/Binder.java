@@ -31,6 +31,15 @@ public final class Binder {
     }
 
     public static Term bind(Expression expression, Schema schema) {
+        // Only this recurses, so that a level takes one small frame.
+        List<Term> operands = new ArrayList<>();
+        for (Expression operand : expression.operands()) {
+            operands.add(bind(operand, schema));
+        }
+        return bindNode(expression, operands, schema);
+    }
+
+    private static Term bindNode(Expression expression, List<Term> operands, Schema schema) {
         if (expression instanceof ColumnRef column) {
             return Term.Input.of(schema, schema.indexOf(column.name()));
         } else if (expression instanceof Literal literal) {
@@ -40,10 +49,6 @@ public final class Binder {
                     .valueIn(schema)
                     .map(value -> bind(value, schema))
                     .orElse(new Term.Unknown(parameter.name(), parameter.type()));
-        }
-        List<Term> operands = new ArrayList<>();
-        for (Expression operand : expression.operands()) {
-            operands.add(bind(operand, schema));
         }
         try {
             if (expression instanceof HostCall call) {

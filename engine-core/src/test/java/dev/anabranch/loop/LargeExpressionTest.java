@@ -32,6 +32,7 @@ import dev.anabranch.vector.Storage;
 import dev.anabranch.vector.Vector;
 import java.lang.ref.WeakReference;
 import java.math.BigDecimal;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
@@ -52,8 +53,12 @@ class LargeExpressionTest {
     private static final Batch ROWS = Batch.of(3, Vector.of(Type.INT, Storage.of(new int[] {0, 4_999, 20_000})));
 
     private static void onSmallStack(Runnable work) throws Exception {
+        onStack(512 << 10, work);
+    }
+
+    private static void onStack(int bytes, Runnable work) throws Exception {
         FutureTask<Void> task = new FutureTask<>(work, null);
-        Thread thread = new Thread(null, task, "small stack", 512 << 10);
+        Thread thread = new Thread(null, task, "small stack", bytes);
         thread.start();
         thread.join();
         task.get();
@@ -166,6 +171,29 @@ class LargeExpressionTest {
                     guards ? "200 CASE" : "1000 levels in an expression",
                     () -> valuesOf(wrap.apply(deepest), 0));
         });
+    }
+
+    @Test
+    void comparingAndHashingTakeNoStackForDepth() throws Exception {
+        UnaryOperator<Expression> deepen =
+                leaf -> Stream.iterate(leaf, inner -> inner instanceof Cast ? inner.plus(0) : inner.cast(Type.BIGINT))
+                        .skip(Limits.EXPRESSION_DEPTH.most() - 1)
+                        .findFirst()
+                        .orElseThrow();
+        onStack(160 << 10, () -> {
+            assertThat(new HashSet<>(List.of(deepen.apply(N), deepen.apply(col("n")), deepen.apply(col("m")))))
+                    .hasSize(2);
+            assertThat(deepen.apply(N).equals(deepen.apply(col("m")))).isFalse();
+        });
+    }
+
+    @Test
+    void theSameLeavesInAnotherShapeAreAnotherExpression() {
+        assertThat(coalesce(coalesce(N, N), coalesce(N, N, N)))
+                .isEqualTo(coalesce(coalesce(N, N), coalesce(N, N, N)))
+                .isNotEqualTo(coalesce(coalesce(N, N, N), coalesce(N, N)));
+        assertThat(N.cast(Type.BIGINT)).isNotEqualTo(N.cast(Type.DOUBLE));
+        assertThat(N.plus(1)).isNotEqualTo(N.minus(1)).isNotEqualTo(N.plus(2));
     }
 
     @Test
