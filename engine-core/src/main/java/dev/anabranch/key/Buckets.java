@@ -55,6 +55,10 @@ public final class Buckets {
         return rows;
     }
 
+    public int rowCount() {
+        return ends[ends.length - 1];
+    }
+
     public int start(int bucket) {
         return bucket == 0 ? 0 : ends[bucket - 1];
     }

@@ -17,7 +17,9 @@ interface Router {
     /** Gives each outlet the bucket of its number. */
     static void assign(Buckets buckets, Outlet[] outlets) {
         for (int i = 0; i < outlets.length; i++) {
-            outlets[i].assign(buckets.rows(), buckets.start(i), buckets.end(i));
+            // A run of one key fills whole batches, which are copied faster without a list.
+            boolean hasAll = buckets.start(i) == 0 && buckets.end(i) == buckets.rowCount();
+            outlets[i].assign(hasAll ? null : buckets.rows(), buckets.start(i), buckets.end(i));
         }
     }
 }
