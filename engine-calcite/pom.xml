@@ -41,13 +41,22 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.3.232</version>
+      <version>2.6.260</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- The classes that the tests' models name. Calcite loads none that is not listed. -->
+            <calcite.model.classes.allowed>org.apache.calcite.adapter.jdbc.JdbcSchema$Factory,org.apache.calcite.adapter.java.ReflectiveSchema$Factory,dev.anabranch.calcite.</calcite.model.classes.allowed>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
       <plugin>
         <!-- Calcite's own jars are not modules, so this one is only named. -->
         <artifactId>maven-jar-plugin</artifactId>

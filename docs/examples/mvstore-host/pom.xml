@@ -10,7 +10,7 @@
   <description>A small database on H2's MVStore that runs its queries on Anabranch.</description>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jmh.version>1.37</jmh.version>
@@ -25,7 +25,7 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2-mvstore</artifactId>
-      <version>2.3.232</version>
+      <version>2.6.260</version>
     </dependency>
     <dependency>
       <!-- The engine logs through SLF4J, to whichever provider its host has. -->
@@ -37,7 +37,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.5</version>
+      <version>6.1.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -70,7 +70,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.7.0</version>
         <configuration>
           <includes>
             <include>example/shop/*Test.java</include>

@@ -58,8 +58,8 @@ public final class Engine implements AutoCloseable {
         scheduler.setFair(builder.isFair);
         scheduler.setShortQueryRows(builder.shortQueryRows);
         MemoryAccount memory = MemoryAccount.budget(builder.memoryBudget);
-        SpillSpace spill = new SpillSpace(
-                builder.spillDevices, Math.max(1, Math.min(MAX_SPILL_FILES, workers)), builder.diskQuota);
+        SpillSpace spill =
+                new SpillSpace(builder.spillDevices, Math.clamp(workers, 1, MAX_SPILL_FILES), builder.diskQuota);
         Announcer announcer = new Announcer(builder.listeners, builder.slowQueryTime);
         resources = new EngineResources(
                 scheduler,

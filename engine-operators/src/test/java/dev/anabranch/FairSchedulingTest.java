@@ -100,7 +100,7 @@ class FairSchedulingTest extends EngineFixture {
     private void keepStarting(String name, int rows) {
         AtomicInteger owed = new AtomicInteger();
         afterBatch = () -> {
-            if (batches.get(batches.size() - 1).equals(name)) {
+            if (batches.getLast().equals(name)) {
                 owed.decrementAndGet();
             }
             while (owed.get() < 2 * rows / 10) {

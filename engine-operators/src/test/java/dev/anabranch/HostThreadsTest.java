@@ -79,7 +79,7 @@ class HostThreadsTest extends EngineFixture {
                 throw new ArithmeticException();
             }
             made.add(new Thread(task));
-            return made.get(made.size() - 1);
+            return made.getLast();
         });
         assertThatThrownBy(builder::build).isInstanceOf(ArithmeticException.class);
         assertThat(made).noneMatch(Thread::isAlive);

@@ -129,7 +129,7 @@ class MemoryBudgetTest extends EngineFixture {
     void theLargeHolderSpillsAndTheSmallOneThatRunsDoesNot(Place place) {
         Pile large = new Pile();
         Pile small = new Pile();
-        try (Query unused = paused(large, place, 70)) {
+        try (var _ = paused(large, place, 70)) {
             runHolding(small, Place.LANE, 20);
 
             assertThat(small.bytes).hasValue(20 * MIB);
@@ -141,7 +141,7 @@ class MemoryBudgetTest extends EngineFixture {
     @EnumSource(names = {"LANE", "FACTORY"})
     void aLargeReservationDoesNotFailForMemoryThatAnotherQueryCanSpill(Place place) {
         Pile other = new Pile();
-        try (Query unused = paused(other, place, 70)) {
+        try (var _ = paused(other, place, 70)) {
             runHolding(new Pile(), Place.PINNED, 70);
 
             assertThat(other.bytes.get()).isLessThan(30 * MIB);
@@ -161,7 +161,7 @@ class MemoryBudgetTest extends EngineFixture {
                     inUse.set(engine().memoryInUse());
                     return Step.DONE;
                 }));
-        try (Query unused = paused(new Pile(), Place.LANE, 70)) {
+        try (var _ = paused(new Pile(), Place.LANE, 70)) {
             assertThat(checked.rows(careful, lanes(1))).isEmpty();
         }
         assertThat(inUse.get()).isBetween(90 * MIB, 100 * MIB);
@@ -183,7 +183,7 @@ class MemoryBudgetTest extends EngineFixture {
         Pile other = new Pile();
         Plan growing = holding(Plan.scan(NumberSource.endless()), new Pile(), Place.PINNED, 0, MIB)
                 .aggregate(count());
-        try (Query unused = paused(other, Place.LANE, 40)) {
+        try (var _ = paused(other, Place.LANE, 40)) {
             assertFails(ErrorCategory.OUT_OF_MEMORY, () -> checked.rows(growing, lanes(2).withMemoryLimit(10 * MIB)))
                     .hasMessageContainingAll("the query's memory limit", "fewer lanes");
             assertThat(other.bytes).hasValue(40 * MIB);
@@ -271,7 +271,7 @@ class MemoryBudgetTest extends EngineFixture {
 
     @Test
     void aRequestAboveALoweredBudgetIsRefusedBeforeItIsTaken() {
-        try (Query unused = paused(new Pile(), Place.PINNED, 1)) {
+        try (var _ = paused(new Pile(), Place.PINNED, 1)) {
             engine().setMemoryBudget(10 * MIB);
         }
         Pile pile = new Pile();

@@ -23,14 +23,20 @@ import dev.anabranch.vector.Storage;
 import dev.anabranch.vector.Vector;
 import java.time.DateTimeException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -222,6 +228,28 @@ class ReadingTest extends EngineFixture {
     }
 
     @Test
+    void virtualThreadsReadManyQueriesAtOnce() throws Exception {
+        int readers = 500;
+        Phaser allHaveARow = new Phaser(readers);
+        Callable<Long> read = () -> {
+            try (Query query = engine().start(Plan.scan(endless), lanes(1).withBatchRows(10))) {
+                Iterator<Row> rows = query.rows().iterator();
+                long first = rows.next().getLong("n");
+                allHaveARow.arriveAndAwaitAdvance();
+                for (int i = 1; i < 1_000; i++) {
+                    rows.next();
+                }
+                return rows.next().getLong("n") - first;
+            }
+        };
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            assertThat(threads.invokeAll(Collections.nCopies(readers, read)))
+                    .extracting(Future::resultNow)
+                    .containsOnly(1_000L);
+        }
+    }
+
+    @Test
     void watchingAQueryCallsNoneOfItsSources() {
         ThreadLocal<Boolean> isInContext = ThreadLocal.withInitial(() -> false);
         AtomicBoolean isPlanned = new AtomicBoolean();
@@ -274,7 +302,7 @@ class ReadingTest extends EngineFixture {
         }
         assertThat(seen).isSorted();
         assertThat(seen.get(49)).isBetween(0.3, 0.5);
-        assertThat(seen.get(seen.size() - 1)).isBetween(0.95, 0.99);
+        assertThat(seen.getLast()).isBetween(0.95, 0.99);
     }
 
     @Test

@@ -259,7 +259,7 @@ public class StatementTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             selec 1                                    | 42601 | Non-query expression
             select nothing from items                  | 42000 | 'nothing' not found
             select id / (id - 1) from items            | 22012 | division by zero

@@ -63,7 +63,7 @@ public final class GroupUpdate {
         Kernel.Kind kind = !areFewAndSmall(groups, batch.rowCount())
                 ? Kernel.Kind.UPDATE
                 : groups.rowCount() == 1 ? Kernel.Kind.UPDATE_ONE : Kernel.Kind.UPDATE_FEW;
-        for (LoopSite site : compiled.sites.computeIfAbsent(kind, unused -> sites(kind, compiled.stretches))) {
+        for (LoopSite site : compiled.sites.computeIfAbsent(kind, _ -> sites(kind, compiled.stretches))) {
             site.frame().rows = addresses;
             site.frame().pages = groups.pages();
             site.run(registers, batch.rowCount());

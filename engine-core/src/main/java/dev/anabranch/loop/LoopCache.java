@@ -29,7 +29,7 @@ final class LoopCache {
         for (Term term : terms) {
             term.forEachNode(node -> fingerprint[0] = Hashing.ofWord(fingerprint[0], label(node)));
         }
-        return get(ROWS_DONE, fingerprint[0], unused -> new AtomicLong());
+        return get(ROWS_DONE, fingerprint[0], _ -> new AtomicLong());
     }
 
     private static long label(Term node) {

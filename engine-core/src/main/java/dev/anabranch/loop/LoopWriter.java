@@ -45,7 +45,7 @@ final class LoopWriter {
         ClassWriter type = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
         String name = Code.nameOf(Loop.class) + "$" + shape.kernel().kind();
         String object = Code.nameOf(Object.class);
-        type.visit(V17, ACC_FINAL | ACC_SUPER, name, null, object, new String[] {Code.nameOf(Loop.class)});
+        type.visit(V25, ACC_FINAL | ACC_SUPER, name, null, object, new String[] {Code.nameOf(Loop.class)});
 
         MethodVisitor constructor = type.visitMethod(0, "<init>", "()V", null, null);
         constructor.visitVarInsn(ALOAD, 0);

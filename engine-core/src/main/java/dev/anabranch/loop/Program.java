@@ -165,7 +165,7 @@ final class Program {
     private Term widened(Term.Input column) {
         return stored.computeIfAbsent(
                 column,
-                unused -> fill(column, batch -> {
+                _ -> fill(column, batch -> {
                     Vector vector = registers[column.index()];
                     if (vector.isFlat() && vector.storage().form() == Form.INT64) {
                         return vector;

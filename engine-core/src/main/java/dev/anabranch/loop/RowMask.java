@@ -25,7 +25,7 @@ final class RowMask {
     /** Starts with all rows of a batch that is not empty. */
     void reset(int rows) {
         rowCount = rows;
-        blockCount = (rows + Long.SIZE - 1) / Long.SIZE;
+        blockCount = Math.ceilDiv(rows, Long.SIZE);
         bits = Scratch.atLeast(bits, blockCount);
         Arrays.fill(bits, 0, blockCount, -1L);
         bits[blockCount - 1] = -1L >>> -rows;

@@ -82,8 +82,7 @@ final class TermWriter {
     private Value apply(Term.Apply term, List<Value> operands) {
         Routine routine = term.routine();
         Type type = term.type();
-        int bits = routine.bitsNeeded(
-                operands.get(0).bits(), operands.get(operands.size() - 1).bits());
+        int bits = routine.bitsNeeded(operands.get(0).bits(), operands.getLast().bits());
         boolean mayOverflow = bits > Long.SIZE && type.isExact();
         boolean wide = (mayOverflow && wideLoop) || operands.stream().anyMatch(v -> v.held() == Value.Held.WIDE);
         Method method = wide ? routine.wide() : bits > Long.SIZE ? routine.checked() : routine.plain();
@@ -130,7 +129,7 @@ final class TermWriter {
 
     private Value special(Term.Special term, List<Value> operands) {
         Value first = operands.get(0);
-        Value last = operands.get(operands.size() - 1);
+        Value last = operands.getLast();
         Term left = term.operands().get(0);
         Term right = term.operands().get(operands.size() - 1);
         return switch (term.construct()) {

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** Arrays kept for reuse, since touching fresh memory is slow and large arrays burden the collector. Thread-safe. */
 final class ArrayPool {
     /** G1 gives an array of half a region or more whole regions, and picks the region size from the heap size. */
-    private static final long REGION_BYTES = BitUtil.findNextPositivePowerOfTwo((int)
-            Math.max(1 << 20, Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 2048)));
+    private static final long REGION_BYTES =
+            BitUtil.findNextPositivePowerOfTwo(Math.clamp(Runtime.getRuntime().maxMemory() / 2048, 1 << 20, 32 << 20));
 
     private static final int ARRAY_HEADER_BYTES = 16;
 

@@ -30,21 +30,23 @@ final class Json {
     }
 
     private static void write(@Nullable Object value, StringBuilder text) {
-        if (value instanceof Json object) {
-            int start = text.append('{').length();
-            object.fields.forEach((name, field) -> {
-                quote(name, text.append(text.length() > start ? "," : ""));
-                write(field, text.append(':'));
-            });
-            text.append('}');
-        } else if (value instanceof List<?> list) {
-            int start = text.append('[').length();
-            list.forEach(item -> write(item, text.append(text.length() > start ? "," : "")));
-            text.append(']');
-        } else if (value instanceof String string) {
-            quote(string, text);
-        } else {
-            text.append(value instanceof Duration time ? (Object) time.toNanos() : value);
+        switch (value) {
+            case Json object -> {
+                int start = text.append('{').length();
+                object.fields.forEach((name, field) -> {
+                    quote(name, text.append(text.length() > start ? "," : ""));
+                    write(field, text.append(':'));
+                });
+                text.append('}');
+            }
+            case List<?> list -> {
+                int start = text.append('[').length();
+                list.forEach(item -> write(item, text.append(text.length() > start ? "," : "")));
+                text.append(']');
+            }
+            case String string -> quote(string, text);
+            case Duration time -> text.append(time.toNanos());
+            case null, default -> text.append(value);
         }
     }
 

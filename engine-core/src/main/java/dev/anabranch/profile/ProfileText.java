@@ -31,7 +31,7 @@ final class ProfileText {
         StringJoiner totals = new StringJoiner(", ");
         totals.add(Wording.lowerCase(query.state())
                 + query.failure()
-                        .filter(unused -> query.state() == QueryProfile.State.FAILED)
+                        .filter(_ -> query.state() == QueryProfile.State.FAILED)
                         .map(cause -> " with " + cause)
                         .orElse("")
                 + " after " + Wording.time(query.elapsed()));

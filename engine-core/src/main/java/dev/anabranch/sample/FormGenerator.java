@@ -118,7 +118,7 @@ public class FormGenerator {
         entries.put(values.value(type, 2), 0);
         long[] codes = new long[cells.size()];
         for (int i = 0; i < codes.length; i++) {
-            codes[i] = entries.computeIfAbsent(cells.get(i), unused -> entries.size());
+            codes[i] = entries.computeIfAbsent(cells.get(i), _ -> entries.size());
         }
         Dictionary dictionary =
                 new Dictionary(type, storage(type, new ArrayList<@Nullable Object>(entries.keySet())), entries.size());

@@ -75,6 +75,6 @@ public final class BlockingCalls {
         if (call != null) {
             call.abandon();
         }
-        returned = returned.whenComplete((unused, never) -> executor.execute(last));
+        returned = returned.whenComplete((_, _) -> executor.execute(last));
     }
 }

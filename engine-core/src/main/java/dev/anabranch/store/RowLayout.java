@@ -22,7 +22,7 @@ public final class RowLayout {
         for (int i = 0; i < nullBits.length; i++) {
             nullBits[i] = schema.column(i).isNullable() ? nullable++ : -1;
         }
-        int next = (nullable + Long.SIZE - 1) / Long.SIZE;
+        int next = Math.ceilDiv(nullable, Long.SIZE);
         for (int i = 0; i < words.length; i++) {
             words[i] = next;
             next += type(i).isWide() ? 2 : 1;

@@ -64,7 +64,7 @@ public final class Binder {
 
     private static Term call(Operation operation, List<Term> operands) {
         Term first = operands.get(0);
-        Term last = operands.get(operands.size() - 1);
+        Term last = operands.getLast();
         return switch (operation) {
             case ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER -> Arithmetic.of(operation, first, last);
             case NEGATE -> Arithmetic.negate(first);

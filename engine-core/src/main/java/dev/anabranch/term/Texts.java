@@ -129,8 +129,8 @@ public final class Texts {
             int withStart,
             int withEnd) {
         int from = start;
-        while (partStart < partEnd) {
-            int hit = Utf8.indexOf(text, from, end, part, partStart, partEnd);
+        while (true) {
+            int hit = partStart == partEnd ? -1 : Utf8.indexOf(text, from, end, part, partStart, partEnd);
             if (hit < 0) {
                 break;
             }

@@ -13,7 +13,7 @@ final class TimeTerms {
 
     static Term of(Operation operation, List<Term> operands) {
         DateField field = DateField.valueOf((String) Terms.literal(operands.get(0)));
-        Term time = requireTime(operands.get(operands.size() - 1));
+        Term time = requireTime(operands.getLast());
         if (operation == Operation.EXTRACT) {
             return extract(field, time);
         }

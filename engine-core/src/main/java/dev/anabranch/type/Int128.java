@@ -78,8 +78,7 @@ public final class Int128 {
         if (fitsLong(aHigh, aLow) && fitsLong(bHigh, bLow)) {
             set(Math.multiplyHigh(aLow, bLow), aLow * bLow);
         } else if (magnitudeBits(aHigh, aLow) + magnitudeBits(bHigh, bLow) < 127) {
-            long unsignedCarry = Math.multiplyHigh(aLow, bLow) + ((aLow >> 63) & bLow) + ((bLow >> 63) & aLow);
-            set(unsignedCarry + aHigh * bLow + aLow * bHigh, aLow * bLow);
+            set(Math.unsignedMultiplyHigh(aLow, bLow) + aHigh * bLow + aLow * bHigh, aLow * bLow);
         } else {
             BigInteger product = toBigInteger(aHigh, aLow).multiply(toBigInteger(bHigh, bLow));
             if (product.bitLength() >= 128) {

@@ -26,29 +26,23 @@ public final class JavaValues {
 
     /** The type of a literal. A decimal gets just the digits that it has. */
     public static Type typeOf(Object value) {
-        if (value instanceof Boolean) {
-            return Type.BOOLEAN;
-        } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
-            return Type.INT;
-        } else if (value instanceof Long) {
-            return Type.BIGINT;
-        } else if (value instanceof Double || value instanceof Float) {
-            return Type.DOUBLE;
-        } else if (value instanceof BigDecimal decimal) {
-            return typeOfDecimal(decimal);
-        } else if (value instanceof LocalDate) {
-            return Type.DATE;
-        } else if (value instanceof LocalDateTime) {
-            return Type.TIMESTAMP;
-        } else if (value instanceof String) {
-            return Type.VARCHAR;
-        } else if (value instanceof byte[]) {
-            return Type.VARBINARY;
-        }
-        throw new QueryException(
-                ErrorCategory.INVALID_VALUE,
-                "a " + value.getClass().getName() + " has no SQL type; use Boolean, Integer, Long, Double, BigDecimal,"
-                        + " LocalDate, LocalDateTime, String or byte[]");
+        return switch (value) {
+            case Boolean _ -> Type.BOOLEAN;
+            case Integer _, Short _, Byte _ -> Type.INT;
+            case Long _ -> Type.BIGINT;
+            case Double _, Float _ -> Type.DOUBLE;
+            case BigDecimal decimal -> typeOfDecimal(decimal);
+            case LocalDate _ -> Type.DATE;
+            case LocalDateTime _ -> Type.TIMESTAMP;
+            case String _ -> Type.VARCHAR;
+            case byte[] _ -> Type.VARBINARY;
+            default ->
+                throw new QueryException(
+                        ErrorCategory.INVALID_VALUE,
+                        "a " + value.getClass().getName()
+                                + " has no SQL type; use Boolean, Integer, Long, Double, BigDecimal,"
+                                + " LocalDate, LocalDateTime, String or byte[]");
+        };
     }
 
     private static Type typeOfDecimal(BigDecimal decimal) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * a reader has them. A fixed-width value is read as a <em>word</em>: the integer itself, a double's bits, or the low
  * half of a wide decimal.
  */
+@SuppressWarnings("IfChainToSwitch") // A switch on types is slow until it has been compiled.
 public final class Storage {
     static final int UNCHECKED = Integer.MAX_VALUE;
 

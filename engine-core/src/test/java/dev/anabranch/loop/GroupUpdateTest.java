@@ -69,9 +69,8 @@ class GroupUpdateTest {
                     fuseAfterRows);
             // A small first page spreads the groups over several.
             RowStore groups = new RowStore(STATES, memory, seed % 2 == 0 ? 8 : 64);
-            int[] starts = IntStream.range(0, groupCount)
-                    .map(unused -> groups.allocate())
-                    .toArray();
+            int[] starts =
+                    IntStream.range(0, groupCount).map(_ -> groups.allocate()).toArray();
             for (int start : starts) {
                 groups.setWord(start, MIN, Long.MAX_VALUE);
                 groups.setWord(start, MAX, Long.MIN_VALUE);

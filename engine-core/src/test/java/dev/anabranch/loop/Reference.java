@@ -142,12 +142,12 @@ final class Reference {
                 return evaluate(operands.get(i + 1), row);
             }
         }
-        return operands.size() % 2 == 1 ? evaluate(operands.get(operands.size() - 1), row) : null;
+        return operands.size() % 2 == 1 ? evaluate(operands.getLast(), row) : null;
     }
 
     private Object strict(Operation operation, Type type, List<Object> values) {
         Object a = values.get(0);
-        Object b = values.get(values.size() - 1);
+        Object b = values.getLast();
         if (type.kind() == Type.Kind.DECIMAL
                 && Set.of(Operation.ADD, Operation.SUBTRACT, Operation.REMAINDER)
                         .contains(operation)) {

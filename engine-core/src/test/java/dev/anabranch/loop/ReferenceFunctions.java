@@ -170,7 +170,7 @@ final class ReferenceFunctions {
 
     private Object onTime(Operation operation, Type type, List<Object> values) {
         DateField field = DateField.valueOf((String) values.get(0));
-        LocalDateTime time = time(values.get(values.size() - 1));
+        LocalDateTime time = time(values.getLast());
         if (operation == Operation.EXTRACT) {
             return (long) extract(field, time);
         }

@@ -154,7 +154,7 @@ class RowFilterTest {
         for (int i = 1; i < columns.length; i++) {
             int offset = random.nextInt(9);
             long[] values = new long[offset + rows + 1];
-            Arrays.setAll(values, unused -> nearAnEdge(random));
+            Arrays.setAll(values, _ -> nearAnEdge(random));
             // Narrowing wraps the values past an edge around to the other.
             Storage storage = Storage.of(values).copyAs(FORMS.get(random.nextInt(FORMS.size())), values.length);
             int shape = anyShape ? random.nextInt(12) : -1;

@@ -28,15 +28,14 @@ public final class RandomForms extends FormGenerator {
 
     /** The integer that stands for a value of a fixed-width type other than DOUBLE. */
     public static BigInteger digits(Object value) {
-        if (value instanceof Boolean truth) {
-            return truth ? BigInteger.ONE : BigInteger.ZERO;
-        } else if (value instanceof LocalDate date) {
-            return BigInteger.valueOf(date.toEpochDay());
-        } else if (value instanceof LocalDateTime time) {
-            return BigInteger.valueOf(time.toEpochSecond(ZoneOffset.UTC))
-                    .multiply(BigInteger.valueOf(1_000_000))
-                    .add(BigInteger.valueOf(time.getLong(ChronoField.MICRO_OF_SECOND)));
-        }
-        return RandomValues.exact(value).unscaledValue();
+        return switch (value) {
+            case Boolean truth -> truth ? BigInteger.ONE : BigInteger.ZERO;
+            case LocalDate date -> BigInteger.valueOf(date.toEpochDay());
+            case LocalDateTime time ->
+                BigInteger.valueOf(time.toEpochSecond(ZoneOffset.UTC))
+                        .multiply(BigInteger.valueOf(1_000_000))
+                        .add(BigInteger.valueOf(time.getLong(ChronoField.MICRO_OF_SECOND)));
+            default -> RandomValues.exact(value).unscaledValue();
+        };
     }
 }

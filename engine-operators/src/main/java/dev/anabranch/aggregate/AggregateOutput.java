@@ -123,7 +123,7 @@ final class AggregateOutput implements Operator {
             return false;
         }
         kind = pieces.getFirst().kind();
-        BatchBuffer buffer = buffers.computeIfAbsent(kind, unused -> new BatchBuffer(states.schemaOf(kind)));
+        BatchBuffer buffer = buffers.computeIfAbsent(kind, _ -> new BatchBuffer(states.schemaOf(kind)));
         buffer.clear();
         long bytes = 0;
         while (bytes < MemoryAccount.PAGE_BYTES / 2

@@ -124,7 +124,7 @@ public final class AggregateSteps {
             Expression argument = each.argument() == null && anyDistinct ? lit(true) : each.argument();
             Expression column = argument == null
                     ? null
-                    : arguments.computeIfAbsent(List.of(argument, each.isDistinct()), unused -> {
+                    : arguments.computeIfAbsent(List.of(argument, each.isDistinct()), _ -> {
                         String name = "value " + (columns.size() - keys.size() + 1);
                         columns.add(argument.as(name));
                         return col(name);

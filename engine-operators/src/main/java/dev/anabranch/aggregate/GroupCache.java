@@ -59,9 +59,9 @@ final class GroupCache {
         this.laneCount = laneCount;
         this.fuseAfterRows = fuseAfterRows;
         ranges = new KeyRange[keyCount];
-        Arrays.setAll(ranges, unused -> new KeyRange(MAX_ENTRIES));
+        Arrays.setAll(ranges, _ -> new KeyRange(MAX_ENTRIES));
         letters = new Letters[keyCount];
-        Arrays.setAll(letters, unused -> new Letters());
+        Arrays.setAll(letters, _ -> new Letters());
         values = new Vector[keyCount];
     }
 

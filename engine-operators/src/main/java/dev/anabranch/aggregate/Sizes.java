@@ -19,23 +19,22 @@ record Sizes(MemoryAccount memory) {
 
     /** All lanes' tables together take an eighth. */
     long tableBytes(int lanes) {
-        return Math.max(LEAST_TABLE_BYTES, Math.min(MOST_TABLE_BYTES, memory.share() / 8 / lanes));
+        return Math.clamp(memory.share() / 8 / lanes, LEAST_TABLE_BYTES, MOST_TABLE_BYTES);
     }
 
     /** How many lanes can have a table, which may grow to a few times its bound before it is seen to be full. */
     int affordableLanes() {
-        return (int) Math.max(1, Math.min(Integer.MAX_VALUE, memory.share() / 16 / LEAST_TABLE_BYTES));
+        return Math.clamp(memory.share() / 16 / LEAST_TABLE_BYTES, 1, Integer.MAX_VALUE);
     }
 
     long stagingBytes(int lanes) {
-        return Math.max(FREE_STAGING_BYTES, Math.min(MOST_STAGING_BYTES, memory.share() / 16 / lanes));
+        return Math.clamp(memory.share() / 16 / lanes, FREE_STAGING_BYTES, MOST_STAGING_BYTES);
     }
 
     /** A power of two: about as many as are wanted, if a quarter has room for half a page for each. */
     int partitionCount(long wanted) {
         long affordable = memory.share() / 4 / (MemoryAccount.PAGE_BYTES / 2);
-        return Integer.highestOneBit(
-                (int) Math.max(FEWEST_PARTITIONS, Math.min(MOST_PARTITIONS, Math.min(wanted, affordable))));
+        return Integer.highestOneBit(Math.clamp(Math.min(wanted, affordable), FEWEST_PARTITIONS, MOST_PARTITIONS));
     }
 
     int pageBytes(int partitions) {
@@ -44,6 +43,6 @@ record Sizes(MemoryAccount memory) {
 
     /** The most unpacked bytes that are put on a page at once. */
     long fragmentBytes() {
-        return Math.max(LEAST_TABLE_BYTES, Math.min(MemoryAccount.PAGE_BYTES, memory.share() / 2));
+        return Math.clamp(memory.share() / 2, LEAST_TABLE_BYTES, MemoryAccount.PAGE_BYTES);
     }
 }

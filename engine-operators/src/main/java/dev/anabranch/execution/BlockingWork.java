@@ -63,7 +63,7 @@ final class BlockingWork {
     /** Starts the factory of a scan whose source blocks, which lists its splits, and then goes on. */
     void startScan(NodeRun scan, Blocking blocking, Runnable then) {
         // The future completes within the task, which holds the query open, or else here, where the caller does.
-        CompletableFuture<?> unused = new BlockingCalls(task -> execute(scan, task), blocking)
+        CompletableFuture<?> _ = new BlockingCalls(task -> execute(scan, task), blocking)
                 .start(() -> query.attempt(scan, scan::factory))
                 .thenRun(() -> query.attempt(scan, then));
     }

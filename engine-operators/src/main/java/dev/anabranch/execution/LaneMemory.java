@@ -62,22 +62,28 @@ final class LaneMemory {
     private @Nullable Step giveWay() {
         LaneNode largest = report();
         MemoryArbiter.Verdict verdict = arbiter.judge(query, this);
-        if (verdict instanceof MemoryArbiter.Verdict.Wait wait) {
-            return wait.step();
-        } else if (verdict instanceof MemoryArbiter.Verdict.SpillShared shared) {
-            if (!shared.owner().equals(query)
-                    && (query.run.hook.isSet() || shared.owner().run.hook.isSet())) {
-                errand = shared;
-            } else {
-                shared.owner()
-                        .run
-                        .attempt(shared.node(), () -> shared.node().shared.spill(Runnable::run));
+        switch (verdict) {
+            case MemoryArbiter.Verdict.Wait wait -> {
+                return wait.step();
             }
-        } else if (verdict instanceof MemoryArbiter.Verdict.SpillOwn && largest != null) {
-            spiller = largest;
-            query.run.attempt(largest.run, Objects.requireNonNull(largest.operator)::spill);
-        } else {
-            return null;
+            case MemoryArbiter.Verdict.SpillShared shared -> {
+                if (!shared.owner().equals(query)
+                        && (query.run.hook.isSet() || shared.owner().run.hook.isSet())) {
+                    errand = shared;
+                } else {
+                    shared.owner()
+                            .run
+                            .attempt(shared.node(), () -> shared.node().shared.spill(Runnable::run));
+                }
+            }
+            case MemoryArbiter.Verdict.SpillOwn _
+            when largest != null -> {
+                spiller = largest;
+                query.run.attempt(largest.run, Objects.requireNonNull(largest.operator)::spill);
+            }
+            default -> {
+                return null;
+            }
         }
         return Step.YIELD;
     }

@@ -57,7 +57,7 @@ final class NodeRun implements OperatorContext {
         seed = random.nextLong();
         this.recorder = recorder;
         holder = plan.node() instanceof PlanNode.Apply apply && apply.definition() instanceof ShareDefinition use
-                ? firstUses.computeIfAbsent(use.number(), unused -> this)
+                ? firstUses.computeIfAbsent(use.number(), _ -> this)
                 : this;
         holder.users.incrementAndGet();
         boolean writes = plan.node() instanceof PlanNode.Apply apply

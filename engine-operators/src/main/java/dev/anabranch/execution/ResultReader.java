@@ -54,7 +54,6 @@ public final class ResultReader implements LaneHandle {
         }
     };
 
-    /** Not a monitor, which would pin a virtual thread. */
     private final ReentrantLock lock = new ReentrantLock();
 
     private @Nullable Operator receiver;

@@ -64,12 +64,12 @@ final class HeldRun {
         if (count == 0) {
             return;
         }
-        BatchBuffer last = pieces.isEmpty() ? null : pieces.get(pieces.size() - 1).inMemory;
+        BatchBuffer last = pieces.isEmpty() ? null : pieces.getLast().inMemory;
         if (last == null || last.rowCount() >= PIECE_ROWS || last.textBytes() >= PIECE_TEXT_BYTES) {
             last = pieces.isEmpty() ? first : new BatchBuffer(schema);
             pieces.add(new Piece());
         }
-        Piece piece = pieces.get(pieces.size() - 1);
+        Piece piece = pieces.getLast();
         long before = piece.inMemory == null ? 0 : last.retainedBytes();
         last.append(batch, null, from, count);
         piece.inMemory = last;

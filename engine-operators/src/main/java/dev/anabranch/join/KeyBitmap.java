@@ -50,7 +50,7 @@ final class KeyBitmap {
 
     private void setBits(int word, long bits) {
         if ((words[word] & bits) != bits) {
-            long unused = (long) JoinIndex.WORDS.getAndBitwiseOr(words, word, bits);
+            var _ = (long) JoinIndex.WORDS.getAndBitwiseOr(words, word, bits);
         }
     }
 

@@ -29,7 +29,7 @@ final class PageWriter {
         this.memory = memory;
         this.spiller = spiller;
         this.pageBytes = pageBytes;
-        pageRows = Math.max(1, Math.min(MAX_ROWS, pageBytes / Long.BYTES / Math.max(1, schema.size())));
+        pageRows = Math.clamp(pageBytes / Long.BYTES / Math.max(1, schema.size()), 1, MAX_ROWS);
     }
 
     void add(Batch batch) {

@@ -72,7 +72,7 @@ record Part(List<Page> left, List<Page> right, int level, boolean maySplit, bool
             List<Page> some = all.subList((int) (i * all.size() / count), (int) ((i + 1) * all.size() / count));
             parts.add(new Part(cutsLeft ? some : left, cutsLeft ? right : some, level, maySplit, false));
         }
-        return parts;
+        return List.copyOf(parts);
     }
 
     private static List<Part> useful(JoinKind kind, List<Part> parts) {

@@ -23,7 +23,7 @@ record SpillSizes(MemoryAccount memory, int laneCount) {
 
     /** How many streams of pages can be written or merged at once. */
     int fanOut() {
-        return (int) Math.max(MIN_FAN_OUT, Math.min(MAX_FAN_OUT, bufferBytes() / GOOD_PAGE_BYTES));
+        return Math.clamp(bufferBytes() / GOOD_PAGE_BYTES, MIN_FAN_OUT, MAX_FAN_OUT);
     }
 
     /** The fan-out that should cut this many bytes of table into parts that fit. */
@@ -32,7 +32,7 @@ record SpillSizes(MemoryAccount memory, int laneCount) {
     }
 
     int pageBytes(int streams) {
-        return (int) Math.max(MIN_PAGE_BYTES, Math.min(MemoryAccount.PAGE_BYTES, bufferBytes() / streams));
+        return Math.clamp(bufferBytes() / streams, MIN_PAGE_BYTES, MemoryAccount.PAGE_BYTES);
     }
 
     /** For pages that are being filled or read. Their arrays may take twice this. */

@@ -42,7 +42,7 @@ final class PushDown {
                 : apply.definition().prunedTo(wanted);
         if (definition instanceof ShareDefinition use) {
             sharedColumns
-                    .computeIfAbsent(use.number(), unused -> new HashSet<>())
+                    .computeIfAbsent(use.number(), _ -> new HashSet<>())
                     .addAll(use.columns().names());
         }
         List<PlanNode> inputs = new ArrayList<>();

@@ -225,7 +225,7 @@ public final class LaneRecorder {
             if (node == waitsIn) {
                 addOngoingWaitTo(ongoing, nowNanos);
             }
-            byNode.computeIfAbsent(node.node.plan.id(), unused -> new ArrayList<>())
+            byNode.computeIfAbsent(node.node.plan.id(), _ -> new ArrayList<>())
                     .add(node.profile(node.node == sink ? rows() : node.rows(), ongoing));
         }
         Waits.Tally all = new Waits.Tally();

@@ -72,7 +72,7 @@ public final class NodeLaneRecorder {
         if (counters == null) {
             counters = new HashMap<>();
         }
-        return counters.computeIfAbsent(name, unused -> new AtomicLong());
+        return counters.computeIfAbsent(name, _ -> new AtomicLong());
     }
 
     long rows() {

@@ -55,7 +55,7 @@ public final class NodeRecorder {
     }
 
     public LongAdder counter(String name) {
-        return counters.computeIfAbsent(name, unused -> new LaneCounter(this, name));
+        return counters.computeIfAbsent(name, _ -> new LaneCounter(this, name));
     }
 
     public void gauge(String name, LongSupplier value) {

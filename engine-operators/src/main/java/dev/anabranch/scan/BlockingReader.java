@@ -30,7 +30,7 @@ final class BlockingReader implements SplitReader {
 
     @Override
     public CompletionStage<?> pending() {
-        return calls.start(this::read).thenCompose(unused -> ready == null ? READ : ready.thenApply(value -> true));
+        return calls.start(this::read).thenCompose(_ -> ready == null ? READ : ready.thenApply(value -> true));
     }
 
     /** If the source has a future, the lane waits for that and gets no rows this time, so that no thread has to wait. */

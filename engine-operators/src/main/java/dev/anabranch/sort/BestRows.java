@@ -104,7 +104,7 @@ final class BestRows {
 
     private void hold(OfferedRows rows) {
         long part = space.context.memory().share() / PARTS_OF_SHARE / space.lanes();
-        boolean isFull = rows.fill(held, Math.max(MIN_WEIGHT, Math.min(MAX_WEIGHT, part)));
+        boolean isFull = rows.fill(held, Math.clamp(part, MIN_WEIGHT, MAX_WEIGHT));
         if (held.rowCount() >= Math.max(isFull ? 0 : FEWEST_ROWS_SORTED, 2 * count)) {
             held.sort(false);
             best = space.borrow();

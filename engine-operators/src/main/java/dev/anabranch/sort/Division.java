@@ -46,15 +46,15 @@ final class Division {
         sizes = space.sizes();
         long rowWeight = model.weight() / model.rowCount();
         partCount = (int) Math.min(sizes.mostParts(space.schema.size(), rowWeight), 2 + weight / sizes.rangeWeight());
-        samplesPerPage = (int) Math.max(1, Math.min(SAMPLES_PER_PART, sizes.chunkWeight() / rowWeight / partCount));
+        samplesPerPage = Math.clamp(sizes.chunkWeight() / rowWeight / partCount, 1, SAMPLES_PER_PART);
         for (int i = 0; i < partCount; i++) {
             sampled.add(model.pages().get((int) ((2L * i + 1) * model.pages().size() / (2L * partCount))));
         }
         sample = space.borrow();
         splitters = new BatchBuffer(space.schema);
         preparing = new SharedWork(List.of(
-                new SharedWork.Phase((partCount + PAGES_PER_TASK - 1) / PAGES_PER_TASK, this::sample),
-                new SharedWork.Phase(1, unused -> chooseSplitters())));
+                new SharedWork.Phase(Math.ceilDiv(partCount, PAGES_PER_TASK), this::sample),
+                new SharedWork.Phase(1, _ -> chooseSplitters())));
     }
 
     /** Like {@link SharedWork#help}, for what comes before rows can be {@linkplain #distribute distributed}. */
@@ -117,7 +117,7 @@ final class Division {
             List<Pile> chunks = source.cut(space.sizes().chunkWeight());
             moving = new SharedWork(List.of(
                     new SharedWork.Phase(chunks.size(), chunk -> move(chunks.get(chunk))),
-                    new SharedWork.Phase(1, unused -> {
+                    new SharedWork.Phase(1, _ -> {
                         space.context.memory().release(splitters.retainedBytes());
                         isFinished = true;
                     })));

@@ -20,7 +20,7 @@ final class Pile {
     /** Adds the rows that a codec last packed. {@code mayStayFew} spares a small input a whole page. */
     synchronized void add(RowCodec packed, int rows, PageShelf shelf, Sizes sizes, boolean mayStayFew) {
         long more = Sizes.weight(rows, packed.plainBytes());
-        PageShelf.Page last = pages.isEmpty() ? null : pages.get(pages.size() - 1);
+        PageShelf.Page last = pages.isEmpty() ? null : pages.getLast();
         if (last == null || weightOf(last) + more > sizes.pageWeight() || !last.append(packed)) {
             boolean isSmall = mayStayFew && weight < sizes.pageBytes();
             pages.add(shelf.add(packed, isSmall ? (int) weight : sizes.pageBytes()));

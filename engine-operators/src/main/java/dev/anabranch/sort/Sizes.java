@@ -30,9 +30,7 @@ public record Sizes(int chunkWeight, long openPagesBytes) {
         long share = context.memory().share();
         long weight =
                 Math.min(share / CHUNKS_PER_SHARE / lanes, (long) CHUNK_WEIGHT_PER_BATCH_ROW * context.batchRows());
-        return new Sizes(
-                (int) Math.max(MIN_CHUNK_WEIGHT, Math.min(MAX_CHUNK_WEIGHT, weight)),
-                share / DIVISIONS_PER_SHARE / sorts);
+        return new Sizes(Math.clamp(weight, MIN_CHUNK_WEIGHT, MAX_CHUNK_WEIGHT), share / DIVISIONS_PER_SHARE / sorts);
     }
 
     static long weight(long rowCount, long plainBytes) {
@@ -45,7 +43,7 @@ public record Sizes(int chunkWeight, long openPagesBytes) {
     }
 
     int pageBytes() {
-        return Math.max(MIN_PAGE_BYTES, Math.min(MemoryAccount.PAGE_BYTES, Integer.highestOneBit(chunkWeight / 8)));
+        return Math.clamp(Integer.highestOneBit(chunkWeight / 8), MIN_PAGE_BYTES, MemoryAccount.PAGE_BYTES);
     }
 
     int pageWeight() {
@@ -60,6 +58,6 @@ public record Sizes(int chunkWeight, long openPagesBytes) {
     /** The most parts into which one pass divides rows of this many columns and this average weight. */
     int mostParts(int columns, long rowWeight) {
         long byFragments = chunkWeight / Math.max((long) LEAST_WEIGHT_PER_COLUMN * columns, 2 * rowWeight);
-        return (int) Math.max(2, Math.min(MAX_PARTS, Math.min(byFragments, openPagesBytes / pageBytes())));
+        return Math.clamp(Math.min(byFragments, openPagesBytes / pageBytes()), 2, MAX_PARTS);
     }
 }

@@ -84,16 +84,15 @@ public final class Tables {
     }
 
     private static void copy(Object array, int index, RowWriter row, int column) {
-        if (array instanceof long[] longs) {
-            row.setLong(column, longs[index]);
-        } else if (array instanceof int[] ints) {
-            row.setLong(column, ints[index]);
-        } else if (array instanceof double[] doubles) {
-            row.setDouble(column, doubles[index]);
-        } else {
-            row.set(
-                    column,
-                    JavaColumns.toColumn(array instanceof Object[] objects ? objects[index] : Array.get(array, index)));
+        switch (array) {
+            case long[] longs -> row.setLong(column, longs[index]);
+            case int[] ints -> row.setLong(column, ints[index]);
+            case double[] doubles -> row.setDouble(column, doubles[index]);
+            default ->
+                row.set(
+                        column,
+                        JavaColumns.toColumn(
+                                array instanceof Object[] objects ? objects[index] : Array.get(array, index)));
         }
     }
 }

@@ -102,7 +102,7 @@ final class TextEncoder implements ColumnEncoder {
             giveUpDictionary();
         }
         if (coded.isEmpty()) {
-            return plain;
+            return List.copyOf(plain);
         }
         Dictionary dictionary = new Dictionary(type, copy(entries), entries.size());
         Form form = Form.holding(0, entries.size() - 1L);

@@ -132,7 +132,7 @@ final class LayoutClaims {
         }
 
         void add(int lane, List<List<@Nullable Object>> more) {
-            rows.computeIfAbsent(lane, unused -> new ArrayList<>()).addAll(more);
+            rows.computeIfAbsent(lane, _ -> new ArrayList<>()).addAll(more);
         }
 
         /** Two rows that are not in this order; null if all are. */

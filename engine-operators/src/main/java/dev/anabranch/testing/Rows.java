@@ -52,14 +52,14 @@ record Rows(Schema schema, List<List<@Nullable Object>> values) {
     }
 
     private static List<?> cellsOf(@Nullable Object row) {
-        if (row instanceof List<?> list) {
-            return list;
-        } else if (row instanceof Row whole) {
-            return whole.values();
-        } else if (row instanceof Record) {
-            return Arrays.<@Nullable Object>asList(new RecordClass<>(row.getClass()).valuesOf(row));
-        }
-        return row instanceof Object[] array ? Arrays.asList(array) : Collections.<@Nullable Object>singletonList(row);
+        return switch (row) {
+            case List<?> list -> list;
+            case Row whole -> whole.values();
+            case Record record ->
+                Arrays.<@Nullable Object>asList(new RecordClass<>(record.getClass()).valuesOf(record));
+            case Object[] array -> Arrays.asList(array);
+            case null, default -> Collections.<@Nullable Object>singletonList(row);
+        };
     }
 
     /** A source's rows, as one lane reads them. */

@@ -27,8 +27,7 @@ final class SampleConditions {
         List<Expression> literals = new ArrayList<>();
         if (!present.isEmpty()) {
             Object some = dice.pick(present);
-            Stream.of(present.get(0), some, present.get(present.size() - 1))
-                    .forEach(value -> literals.add(new Literal(type, value)));
+            Stream.of(present.get(0), some, present.getLast()).forEach(value -> literals.add(new Literal(type, value)));
             // A literal need not have its column's type.
             if (type.isInteger()) {
                 literals.add(lit(BigDecimal.valueOf(((Number) some).longValue()).add(new BigDecimal("0.5"))));

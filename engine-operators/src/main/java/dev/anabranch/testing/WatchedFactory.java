@@ -40,7 +40,7 @@ final class WatchedFactory implements OperatorFactory {
 
     @Override
     public Operator openSink(int input, LaneContext lane) {
-        return new WatchedOperator(this, lane, unused -> input, watched -> own(original.openSink(input, watched)));
+        return new WatchedOperator(this, lane, _ -> input, watched -> own(original.openSink(input, watched)));
     }
 
     /** An operator with no field at all is the same object every time, and has nothing to share. */

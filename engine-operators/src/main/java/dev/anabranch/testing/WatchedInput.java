@@ -120,16 +120,12 @@ final class WatchedInput implements Input {
                         ? 0
                         : vector.type().isBytes() ? '?' : vector.type().equals(Type.BOOLEAN) ? 1 : 7);
         Object values = storage.values();
-        if (values instanceof byte[] bytes) {
-            Arrays.fill(bytes, other);
-        } else if (values instanceof short[] shorts) {
-            Arrays.fill(shorts, other);
-        } else if (values instanceof int[] ints) {
-            Arrays.fill(ints, other);
-        } else if (values instanceof long[] longs) {
-            Arrays.fill(longs, other);
-        } else {
-            Arrays.fill((double[]) values, other);
+        switch (values) {
+            case byte[] bytes -> Arrays.fill(bytes, other);
+            case short[] shorts -> Arrays.fill(shorts, other);
+            case int[] ints -> Arrays.fill(ints, other);
+            case long[] longs -> Arrays.fill(longs, other);
+            default -> Arrays.fill((double[]) values, other);
         }
         boolean[] nulls = storage.nulls();
         if (nulls != null) {

@@ -60,7 +60,7 @@ final class WatchedOperator implements Operator {
     private WatchedInput input(int index) {
         return inputs.computeIfAbsent(
                 index,
-                unused -> new WatchedInput(
+                _ -> new WatchedInput(
                         factory, lane.input(index), inputInPlan.applyAsInt(index), lane, () -> idleSteps = 0));
     }
 

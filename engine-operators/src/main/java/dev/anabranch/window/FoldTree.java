@@ -35,7 +35,7 @@ final class FoldTree {
             int perTask = level == 0 ? FAN_OUT : 1;
             levels.add(memory.takeWords(nodes * width));
             phases.add(new SharedWork.Phase(
-                    (nodes + perTask - 1) / perTask,
+                    Math.ceilDiv(nodes, perTask),
                     task -> fill(level, task * perTask, Math.min(nodes, (task + 1) * perTask))));
         }
         return phases;
@@ -76,7 +76,7 @@ final class FoldTree {
         fold.add(state, 0, rows.startOf(end), to);
         int level = 0;
         while (end - first >= 2 * FAN_OUT) {
-            int firstAbove = (first + FAN_OUT - 1) / FAN_OUT;
+            int firstAbove = Math.ceilDiv(first, FAN_OUT);
             int endAbove = end / FAN_OUT;
             merge(fold, state, 0, level, first, firstAbove * FAN_OUT);
             merge(fold, state, 0, level, endAbove * FAN_OUT, end);

@@ -65,7 +65,7 @@ final class Piece {
 
     /** The lane's cursor over a stored column. */
     ColumnCursor cursor(int column) {
-        return cursors.computeIfAbsent(column, unused -> new ColumnCursor(rows, column, codec));
+        return cursors.computeIfAbsent(column, _ -> new ColumnCursor(rows, column, codec));
     }
 
     void moveTo(int index) {

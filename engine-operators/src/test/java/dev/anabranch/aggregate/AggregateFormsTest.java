@@ -116,7 +116,7 @@ class AggregateFormsTest extends EngineFixture {
             }
             for (List<Object> row : table.rows()) {
                 List<Object> key = row((id & 2) == 0 ? row.get(0) : null, (id & 1) == 0 ? row.get(1) : null, id);
-                groups.computeIfAbsent(PlainSql.comparable(key), unused -> new ArrayList<>())
+                groups.computeIfAbsent(PlainSql.comparable(key), _ -> new ArrayList<>())
                         .add(row);
             }
             groups.forEach((key, rows) -> expected.add(

@@ -140,7 +140,7 @@ class AggregateFunctionTest extends EngineFixture {
                 .withColumn("k", col("n").mod(60_000))
                 .groupBy("k")
                 .aggregate(SPAN, count("n").distinct());
-        CheckedEngine.Result result = checked.run(plan, lanes(2).withMemoryLimit(6 << 20));
+        CheckedEngine.Result result = checked.run(plan, lanes(2).withMemoryLimit(4 << 20));
         PlainSql.assertSameRows(
                 "spilled",
                 result.rows(),

@@ -70,8 +70,7 @@ class FewGroupsTest extends EngineFixture {
             Plan plan = scan.groupBy(SCHEMA.names().subList(keys[0], keys[1]).toArray(String[]::new))
                     .aggregate(sum("v"));
             assertThat(checked.rows(plan, options).stream()
-                            .collect(Collectors.toMap(
-                                    row -> row.subList(0, row.size() - 1), row -> row.get(row.size() - 1))))
+                            .collect(Collectors.toMap(row -> row.subList(0, row.size() - 1), row -> row.getLast())))
                     .isEqualTo(sums);
         }
     }
@@ -114,7 +113,7 @@ class FewGroupsTest extends EngineFixture {
         int rows = 1 << 16;
         long value = sign * 999_999_999_999_999L;
         MemoryTable.Builder table = MemoryTable.builder("t", Schema.of(Column.notNull("v", Type.decimal(15, 0))));
-        IntStream.range(0, rows).forEach(unused -> table.addRow(BigDecimal.valueOf(value)));
+        IntStream.range(0, rows).forEach(_ -> table.addRow(BigDecimal.valueOf(value)));
         Plan plan = Plan.scan(table.build()).aggregate(count(), sum("v"));
         for (int batchRows : new int[] {4096, 4097, 16_384}) {
             assertThat(checked.rows(plan, lanes(1).withBatchRows(batchRows).withFusionAfter(0)))

@@ -4,8 +4,6 @@ import static dev.anabranch.expression.Expressions.col;
 import static dev.anabranch.function.Aggregates.count;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.anabranch.JoinKeys;
 import dev.anabranch.Plan;
 import dev.anabranch.operator.WaitReason;
@@ -15,6 +13,8 @@ import dev.anabranch.support.NumberSource;
 import java.io.IOException;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 class FormsTest extends TimedEngine {
     private static final String AWKWARD = "\"\\ </script>\n\u0000\u2028 \u00e9\ud83d\ude00 \ud800";
@@ -61,8 +61,8 @@ class FormsTest extends TimedEngine {
         JsonNode detailed = new ObjectMapper().readTree(profile.toDetailedJson());
 
         assertThat(profile.toJson()).matches("[ -;=-~]*");
-        assertThat(json.get("label").asText()).isEqualTo(AWKWARD);
-        assertThat(json.at("/nodes/1/details").asText()).contains(AWKWARD);
+        assertThat(json.get("label").asString()).isEqualTo(AWKWARD);
+        assertThat(json.at("/nodes/1/details").asString()).contains(AWKWARD);
         assertThat(json.get("elapsedNanos").asLong()).isEqualTo(2_000_000);
         assertThat(json.get("nodes")).hasSameSizeAs(profile.nodes());
         String path = "/nodes/" + exchange.id() + "/exchange";

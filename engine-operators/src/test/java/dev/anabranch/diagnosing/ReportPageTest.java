@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.anabranch.Plan;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.profile.HtmlReport;
@@ -27,6 +25,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** The report as Chromium lays it out. With the property {@code browser.required}, a missing browser is a failure. */
 class ReportPageTest extends TimedEngine {
@@ -86,14 +86,14 @@ class ReportPageTest extends TimedEngine {
 
         JsonNode seen = look(browser.orElseThrow());
 
-        assertThat(seen.get("title").asText()).isEqualTo("Anabranch query profile");
+        assertThat(seen.get("title").asString()).isEqualTo("Anabranch query profile");
         assertThat(seen.get("foreign").asInt())
                 .as("elements that run or load something")
                 .isZero();
         assertThat(seen.get("overflow")).hasToString("[0,0]");
         assertThat(seen.get("sections")).zipSatisfy(List.of(2, 32), (section, lanes) -> {
-            assertThat(section.get("heading").asText()).isEqualTo(MARKUP);
-            assertThat(section.get("text").asText()).contains("n AS " + MARKUP, "Lanes out of balance");
+            assertThat(section.get("heading").asString()).isEqualTo(MARKUP);
+            assertThat(section.get("text").asString()).contains("n AS " + MARKUP, "Lanes out of balance");
             assertThat(section.get("blamed")).singleElement().asString().contains("exchange");
             JsonNode bars = section.get("bars");
             assertThat(bars).hasSize(lanes);
@@ -106,7 +106,7 @@ class ReportPageTest extends TimedEngine {
                     .anyMatch(end -> Math.abs(end.asDouble() - 1) < 0.01);
             assertThat(section.get("colours"))
                     .hasSizeGreaterThan(2)
-                    .noneMatch(colour -> colour.asText().equals("rgb(0, 0, 0)"));
+                    .noneMatch(colour -> colour.asString().equals("rgb(0, 0, 0)"));
         });
     }
 

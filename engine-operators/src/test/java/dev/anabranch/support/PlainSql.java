@@ -25,15 +25,14 @@ public final class PlainSql {
     /** Compares two values of one type that are not NULL. */
     @SuppressWarnings("unchecked")
     public static int compare(Object a, Object b) {
-        if (a instanceof String text) {
-            return Arrays.compare(
-                    text.codePoints().toArray(), ((String) b).codePoints().toArray());
-        } else if (a instanceof byte[] bytes) {
-            return Arrays.compareUnsigned(bytes, (byte[]) b);
-        } else if (a instanceof Double number) {
-            return Double.compare(number + 0.0, (Double) b + 0.0);
-        }
-        return ((Comparable<Object>) a).compareTo(b);
+        return switch (a) {
+            case String text ->
+                Arrays.compare(
+                        text.codePoints().toArray(), ((String) b).codePoints().toArray());
+            case byte[] bytes -> Arrays.compareUnsigned(bytes, (byte[]) b);
+            case Double number -> Double.compare(number + 0.0, (Double) b + 0.0);
+            default -> ((Comparable<Object>) a).compareTo(b);
+        };
     }
 
     public static Comparator<List<Object>> order(Schema schema, SortKey... keys) {

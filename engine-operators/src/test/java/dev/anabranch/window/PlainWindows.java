@@ -72,7 +72,7 @@ final class PlainWindows {
         List<Object> values = all.stream().filter(Objects::nonNull).toList();
         return switch (function.kind()) {
             case FIRST_VALUE -> all.isEmpty() ? null : all.get(0);
-            case LAST_VALUE -> all.isEmpty() ? null : all.get(all.size() - 1);
+            case LAST_VALUE -> all.isEmpty() ? null : all.getLast();
             case COUNT -> (long) (function.arguments().isEmpty() ? all : values).size();
             case MIN -> values.stream().min(PlainSql::compare).orElse(null);
             case MAX -> values.stream().max(PlainSql::compare).orElse(null);

@@ -54,7 +54,7 @@ class GroupIntoVisitsTest {
                 .map(row -> new Click(row.getLong("user"), row.get("at", LocalDateTime.class)))
                 .sorted(Comparator.comparing(Click::user).thenComparing(Click::at))
                 .forEach(click -> {
-                    Visit last = visits.isEmpty() ? null : visits.get(visits.size() - 1);
+                    Visit last = visits.isEmpty() ? null : visits.getLast();
                     if (last != null
                             && last.user == click.user
                             && !last.end.plus(gap).isBefore(click.at)) {

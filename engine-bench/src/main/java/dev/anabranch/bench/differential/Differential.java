@@ -80,7 +80,7 @@ public final class Differential {
                     System.err.println("runs=" + (seed - options.seed()) + " wrong=" + count(Outcome.WRONG));
                 }
             }
-            int sqlRuns = sizes.contains(false) ? (runs + RUNS_PER_SQL_RUN - 1) / RUNS_PER_SQL_RUN : 0;
+            int sqlRuns = sizes.contains(false) ? Math.ceilDiv(runs, RUNS_PER_SQL_RUN) : 0;
             int wrongSql = new SqlDifferential(checks).run(options.seed(), sqlRuns, options.workers(), out);
             boolean right = checks.report(engine, out);
             out.println(count(Outcome.ROWS) + " runs compared rows, " + count(Outcome.NO_ROWS) + " had none, "

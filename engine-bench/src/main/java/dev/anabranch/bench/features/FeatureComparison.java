@@ -85,7 +85,7 @@ public final class FeatureComparison {
             double round =
                     Arrays.stream(Timing.mediansWithoutWarmUp(1, contestants)).sum();
             double[] millis = Timing.mediansWithoutWarmUp(
-                    (int) Math.max(FEWEST_ROUNDS, Math.min(MOST_ROUNDS, MILLIS_TIMED / round)), contestants);
+                    (int) Math.clamp(MILLIS_TIMED / round, FEWEST_ROUNDS, MOST_ROUNDS), contestants);
             feature.check(answers, plain, checks);
             return new double[] {millis[0], Math.min(millis[1], millis[2])};
         }

@@ -144,7 +144,7 @@ public final class FeatureData {
     }
 
     private MemoryTable table(String name, Schema schema, int count, List<SortKey> order, RowMaker maker) {
-        return tables.computeIfAbsent(name, unused -> {
+        return tables.computeIfAbsent(name, _ -> {
             SplittableRandom random = new SplittableRandom(seed + name.hashCode());
             MemoryTable.Builder table = MemoryTable.builder(name, schema).sortedBy(order.toArray(SortKey[]::new));
             IntStream.range(0, count).forEach(index -> table.add(row -> maker.make(index, random, row)));

@@ -86,7 +86,7 @@ public final class MixedComparison {
     }
 
     private Client ours(Workload workload) {
-        Set<List<Row>> given = answers.computeIfAbsent(workload, unused -> ConcurrentHashMap.newKeySet());
+        Set<List<Row>> given = answers.computeIfAbsent(workload, _ -> ConcurrentHashMap.newKeySet());
         return () -> given.add(workload.run(engine, engine.options()));
     }
 

@@ -59,7 +59,7 @@ public final class SideBySide implements AutoCloseable {
             double round =
                     Arrays.stream(Timing.mediansWithoutWarmUp(1, contestants)).sum();
             return Timing.mediansWithoutWarmUp(
-                    (int) Math.max(FEWEST_ROUNDS, Math.min(MOST_ROUNDS, MILLIS_TIMED / round)), contestants);
+                    (int) Math.clamp(MILLIS_TIMED / round, FEWEST_ROUNDS, MOST_ROUNDS), contestants);
         });
     }
 

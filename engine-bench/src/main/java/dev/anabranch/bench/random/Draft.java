@@ -54,7 +54,7 @@ final class Draft {
 
     /** The rows of a plan. They only steer the drawing, so a wrong count hides nothing. */
     long count(Plan plan) {
-        return counts.computeIfAbsent(plan, unused -> {
+        return counts.computeIfAbsent(plan, _ -> {
             Plan counted = plan.aggregate(Aggregates.count().as("rows"));
             try (Query query = counter.start(counted, parametersOf(plan))) {
                 return query.toList().get(0).getLong("rows");

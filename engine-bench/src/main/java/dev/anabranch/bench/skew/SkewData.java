@@ -197,7 +197,7 @@ public final class SkewData {
     }
 
     private MemoryTable table(String name, long rows, List<Column> columns, List<SortKey> order, RowMaker maker) {
-        return tables.computeIfAbsent(name, unused -> {
+        return tables.computeIfAbsent(name, _ -> {
             System.err.println("generating " + name + " at scale " + scale);
             MemoryTable.Builder builder =
                     MemoryTable.builder(name, Schema.of(columns)).sortedBy(order.toArray(SortKey[]::new));

@@ -118,20 +118,21 @@ final class Client {
         /** Starts, reads and closes the query, and returns what it threw. */
         private @Nullable Throwable read() {
             QueryOptions options = settings.options().withWeight(dice.upTo(10));
-            if (disturbance == Disturbance.DEADLINE) {
-                options = options.withDeadline(Duration.of(dice.upTo(MOST_MICROS_TO_WAIT), ChronoUnit.MICROS));
-            } else if (disturbance == Disturbance.FAILING_SOURCE) {
-                hazards.failSourceCall(dice);
-            } else if (disturbance == Disturbance.SLOW_SOURCES) {
-                AtomicInteger calls = new AtomicInteger();
-                hazards.delayBy(
-                        () -> calls.incrementAndGet() % 5 == 0 ? CompletableFuture.runAsync(() -> {}, timer) : null);
+            switch (disturbance) {
+                case Disturbance.DEADLINE ->
+                    options = options.withDeadline(Duration.of(dice.upTo(MOST_MICROS_TO_WAIT), ChronoUnit.MICROS));
+                case Disturbance.FAILING_SOURCE -> hazards.failSourceCall(dice);
+                case Disturbance.SLOW_SOURCES -> {
+                    AtomicInteger calls = new AtomicInteger();
+                    hazards.delayBy(() ->
+                            calls.incrementAndGet() % 5 == 0 ? CompletableFuture.runAsync(() -> {}, timer) : null);
+                }
+                default -> {}
             }
             try (Query query = solved.query().start(site.engine(), options)) {
                 doing = () -> name + "\n" + String.join("\n", query.describeWaits()) + "\n" + query.profile();
                 if (disturbance == Disturbance.CANCEL) {
-                    Future<?> unused =
-                            timer.schedule(query::cancel, dice.upTo(MOST_MICROS_TO_WAIT), TimeUnit.MICROSECONDS);
+                    Future<?> _ = timer.schedule(query::cancel, dice.upTo(MOST_MICROS_TO_WAIT), TimeUnit.MICROSECONDS);
                 }
                 try {
                     reading.read(query, subscribers, row -> rows.add(row) && rows.size() < rowsWanted);

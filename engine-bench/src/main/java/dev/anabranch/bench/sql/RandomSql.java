@@ -94,7 +94,7 @@ final class RandomSql {
         for (int joins = dice.between(1, 3); joins > 0; joins--) {
             String reference = column(own);
             from.append(dice.oneIn(6) ? " LEFT JOIN " : " JOIN ").append(table(own, List.of(), 0));
-            String detail = own.get(own.size() - 1);
+            String detail = own.getLast();
             from.append(" ON ").append(reference).append(" = ").append(detail).append(".k");
             keys.add(column(List.of(detail)));
             keys.add(dice.pick(List.of(reference, detail + ".k", detail + ".s")));
@@ -172,7 +172,7 @@ final class RandomSql {
 
     private String alias(List<String> own) {
         own.add("x" + aliases++);
-        return own.get(own.size() - 1);
+        return own.getLast();
     }
 
     /** A query with the columns of a table. */

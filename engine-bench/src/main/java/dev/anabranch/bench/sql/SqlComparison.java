@@ -141,7 +141,7 @@ public final class SqlComparison {
             double round =
                     Arrays.stream(Timing.mediansWithoutWarmUp(1, contestants)).sum();
             double[] millis = Timing.mediansWithoutWarmUp(
-                    (int) Math.max(FEWEST_ROUNDS, Math.min(MOST_ROUNDS, MILLIS_TIMED / round)), contestants);
+                    (int) Math.clamp(MILLIS_TIMED / round, FEWEST_ROUNDS, MOST_ROUNDS), contestants);
             for (List<List<@Nullable Object>> answer : new HashSet<>(answers)) {
                 Answers.check(workload, Set.of(TpchSql.asRows(answer, ours)), expected, checks);
             }

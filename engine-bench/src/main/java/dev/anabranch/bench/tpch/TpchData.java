@@ -48,7 +48,7 @@ public final class TpchData {
     }
 
     public TableSource table(String name) {
-        return tables.computeIfAbsent(name, unused -> form.apply(generate(TpchTable.getTable(name))));
+        return tables.computeIfAbsent(name, _ -> form.apply(generate(TpchTable.getTable(name))));
     }
 
     private <E extends TpchEntity> MemoryTable generate(TpchTable<E> table) {

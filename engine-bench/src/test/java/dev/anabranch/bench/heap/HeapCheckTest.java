@@ -38,7 +38,7 @@ class HeapCheckTest {
     void aMissingRowOrAChangedValueIsNoticed() {
         for (LargeQuery large : queries) {
             List<String> names = large.plan().schema().names();
-            String last = names.get(names.size() - 1);
+            String last = names.getLast();
             for (Plan wrong : List.of(
                     large.plan().offset(1),
                     large.plan().withColumn("text", upper(col("text"))).select(names.toArray(String[]::new)),

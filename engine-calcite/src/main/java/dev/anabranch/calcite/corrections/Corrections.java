@@ -22,26 +22,33 @@ public final class Corrections {
         List<RelNode> inputs = tree.getInputs().stream().map(Corrections::apply).toList();
         RelNode node = Util.equalShallow(inputs, tree.getInputs()) ? tree : tree.copy(tree.getTraitSet(), inputs);
         CheckedArithmetic arithmetic = new CheckedArithmetic(node.getCluster().getRexBuilder());
-        if (node instanceof EnumerableAggregateBase grouping) {
-            List<AggregateCall> calls =
-                    grouping.getAggCallList().stream().map(Total::checked).toList();
-            RelNode groups = grouping.copy(
-                    node.getTraitSet(), grouping.getInput(), grouping.getGroupSet(), grouping.getGroupSets(), calls);
-            return GrandTotal.addTo(groups, grouping);
-        } else if (node instanceof EnumerableWindow window) {
-            return WindowCorrections.apply(window);
-        } else if (node instanceof Bindables.BindableTableScan scan) {
-            List<RexNode> filters = arithmetic.conditions(scan.filters);
-            return filters.equals(scan.filters)
-                    ? scan
-                    : Bindables.BindableTableScan.create(scan.getCluster(), scan.getTable(), filters, scan.projects);
-        } else if (node instanceof EnumerableCalc calc) {
-            return arithmetic.calc(calc);
-        }
-        return node instanceof EnumerableRel
-                        || node instanceof BindableRel
-                        || Convention.NONE.equals(node.getConvention())
-                ? node.accept(arithmetic)
-                : node;
+        return switch (node) {
+            case EnumerableAggregateBase grouping -> {
+                List<AggregateCall> calls =
+                        grouping.getAggCallList().stream().map(Total::checked).toList();
+                RelNode groups = grouping.copy(
+                        node.getTraitSet(),
+                        grouping.getInput(),
+                        grouping.getGroupSet(),
+                        grouping.getGroupSets(),
+                        calls);
+                yield GrandTotal.addTo(groups, grouping);
+            }
+            case EnumerableWindow window -> WindowCorrections.apply(window);
+            case Bindables.BindableTableScan scan -> {
+                List<RexNode> filters = arithmetic.conditions(scan.filters);
+                yield filters.equals(scan.filters)
+                        ? scan
+                        : Bindables.BindableTableScan.create(
+                                scan.getCluster(), scan.getTable(), filters, scan.projects);
+            }
+            case EnumerableCalc calc -> arithmetic.calc(calc);
+            default ->
+                node instanceof EnumerableRel
+                                || node instanceof BindableRel
+                                || Convention.NONE.equals(node.getConvention())
+                        ? node.accept(arithmetic)
+                        : node;
+        };
     }
 }

@@ -23,6 +23,7 @@ import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableInterpretable;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.enumerable.RexImplementorTables;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.interpreter.Interpreter;
 import org.apache.calcite.linq4j.AbstractEnumerable;
@@ -57,7 +58,8 @@ public final class HostPlans {
                 .orElse(CalciteConnectionConfig.DEFAULT)
                 .conformance();
         Fragment fragment = new Fragment(
-                LogicalTrees.of(new Adapters().hide(tree)), new CalciteFunctions(cluster.getRexBuilder(), conformance));
+                LogicalTrees.of(new Adapters().hide(tree)),
+                new CalciteFunctions(cluster.getRexBuilder(), conformance, RexImplementorTables.of(cluster)));
         if (execution == null) {
             return fragment.template()
                     .orElseThrow(() -> QueryException.invalidPlan("this tree needs a DataContext, for one of Calcite's"

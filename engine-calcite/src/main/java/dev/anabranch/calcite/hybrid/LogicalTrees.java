@@ -56,23 +56,22 @@ final class LogicalTrees {
     }
 
     private static RelNode unordered(RelNode node) {
-        if (node instanceof EnumerableLimit limit) {
-            return LogicalSort.create(of(limit.getInput()), RelCollations.EMPTY, limit.offset, limit.fetch);
-        } else if (node instanceof Sort sort && isPhysical(node)) {
-            return LogicalSort.create(of(sort.getInput()), sort.collation, sort.offset, sort.fetch);
-        } else if (node instanceof EnumerableInterpreter interpreter) {
-            return unordered(interpreter.getInput());
-        } else if (node instanceof Bindables.BindableTableScan scan) {
-            return RelFactories.LOGICAL_BUILDER
-                    .create(scan.getCluster(), null)
-                    .push(LogicalTableScan.create(scan.getCluster(), scan.getTable(), List.of()))
-                    .filter(scan.filters)
-                    .let(rows -> rows.project(rows.fields(scan.projects)))
-                    .build();
-        } else if (node instanceof Window window) {
-            return asProject(window);
-        }
-        return Trees.withInputs(node, LogicalTrees::unordered);
+        return switch (node) {
+            case EnumerableLimit limit ->
+                LogicalSort.create(of(limit.getInput()), RelCollations.EMPTY, limit.offset, limit.fetch);
+            case Sort sort
+            when isPhysical(node) -> LogicalSort.create(of(sort.getInput()), sort.collation, sort.offset, sort.fetch);
+            case EnumerableInterpreter interpreter -> unordered(interpreter.getInput());
+            case Bindables.BindableTableScan scan ->
+                RelFactories.LOGICAL_BUILDER
+                        .create(scan.getCluster(), null)
+                        .push(LogicalTableScan.create(scan.getCluster(), scan.getTable(), List.of()))
+                        .filter(scan.filters)
+                        .let(rows -> rows.project(rows.fields(scan.projects)))
+                        .build();
+            case Window window -> asProject(window);
+            default -> Trees.withInputs(node, LogicalTrees::unordered);
+        };
     }
 
     private static RelNode asProject(Window window) {

@@ -49,7 +49,7 @@ final class Estimates {
     double rows(Node node) {
         Double known = rows.get(node);
         if (known == null) {
-            known = Math.max(1, Math.min(MOST_ROWS, estimate(node)));
+            known = Math.clamp(estimate(node), 1, MOST_ROWS);
             rows.put(node, known);
         }
         return known;
@@ -80,22 +80,22 @@ final class Estimates {
 
     private double estimate(Node node) {
         Op op = node.op();
-        if (op instanceof Op.Source source) {
-            return TableStatistics.rows(source);
-        } else if (op instanceof Op.Filter filter) {
-            return rows(node.input()) * share(node.input(), filter.conditions());
-        } else if (op instanceof Op.Join join) {
-            return joined(node, join);
-        } else if (op instanceof Op.Group group) {
-            return group.sets().stream()
-                    .mapToDouble(keys -> groups(node.input(), keys))
-                    .sum();
-        } else if (op instanceof Op.Sort sort && sort.fetch() instanceof RexLiteral fetch) {
-            return Math.min(rows(node.input()), RexLiteral.numberValue(fetch).doubleValue());
-        } else if (op instanceof Op.Combine combine && combine.kind() == SqlKind.UNION) {
-            return node.inputs().stream().mapToDouble(this::rows).sum();
-        }
-        return rows(node.input());
+        return switch (op) {
+            case Op.Source source -> TableStatistics.rows(source);
+            case Op.Filter filter -> rows(node.input()) * share(node.input(), filter.conditions());
+            case Op.Join join -> joined(node, join);
+            case Op.Group group ->
+                group.sets().stream()
+                        .mapToDouble(keys -> groups(node.input(), keys))
+                        .sum();
+            case Op.Sort sort
+            when sort.fetch() instanceof RexLiteral fetch ->
+                Math.min(rows(node.input()), RexLiteral.numberValue(fetch).doubleValue());
+            case Op.Combine combine
+            when combine.kind() == SqlKind.UNION ->
+                node.inputs().stream().mapToDouble(this::rows).sum();
+            default -> rows(node.input());
+        };
     }
 
     private double groups(Node input, List<Integer> keys) {
@@ -309,7 +309,7 @@ final class Estimates {
                     .findFirst()
                     .ifPresent(key -> found.addAll(origins(other, key.rightColumn())));
         }
-        return found;
+        return List.copyOf(found);
     }
 
     private OptionalDouble domainOfNew(Node node, int column) {

@@ -103,33 +103,33 @@ final class RelOutput {
 
     private Written writeAnew(Node node) {
         Op op = sharing.pruned(node);
-        if (op instanceof Op.Source source) {
-            return narrowed(new Written(source.rel(), source.fields()), node);
-        } else if (op instanceof Op.Filter filter) {
-            // A table is offered its filter, which must lie directly on it.
-            Written input = node.input().op() instanceof Op.Source source
-                    ? new Written(source.rel(), source.fields())
-                    : write(node.input());
-            RexNode condition = RexUtil.flatten(
-                    columns.rex(), input.positional(RexUtil.composeConjunction(columns.rex(), filter.conditions())));
-            return narrowed(
-                    new Written(
-                            new LogicalFilter(cluster, traits, input.rel, condition, ImmutableSet.of()), input.fields),
-                    node);
-        } else if (op instanceof Op.Compute compute) {
-            return project(write(node.input()), sharing.needs(node)::get, compute.definitions());
-        } else if (op instanceof Op.Join join) {
-            return join(node, join);
-        } else if (op instanceof Op.Group group) {
-            return group(write(node.input()), group);
-        } else if (op instanceof Op.Sort sort) {
-            Written input = write(node.input());
-            RelCollation order = RelCollations.of(Op.Sort.renamed(sort.keys(), input.fields::indexOf));
-            return new Written(LogicalSort.create(input.rel, order, sort.offset(), sort.fetch()), input.fields);
-        } else if (op instanceof Op.Combine combine) {
-            return combine(node, combine);
-        }
-        return write(node.input());
+        return switch (op) {
+            case Op.Source source -> narrowed(new Written(source.rel(), source.fields()), node);
+            case Op.Filter filter -> {
+                // A table is offered its filter, which must lie directly on it.
+                Written input = node.input().op() instanceof Op.Source source
+                        ? new Written(source.rel(), source.fields())
+                        : write(node.input());
+                RexNode condition = RexUtil.flatten(
+                        columns.rex(),
+                        input.positional(RexUtil.composeConjunction(columns.rex(), filter.conditions())));
+                yield narrowed(
+                        new Written(
+                                new LogicalFilter(cluster, traits, input.rel, condition, ImmutableSet.of()),
+                                input.fields),
+                        node);
+            }
+            case Op.Compute compute -> project(write(node.input()), sharing.needs(node)::get, compute.definitions());
+            case Op.Join join -> join(node, join);
+            case Op.Group group -> group(write(node.input()), group);
+            case Op.Sort sort -> {
+                Written input = write(node.input());
+                RelCollation order = RelCollations.of(Op.Sort.renamed(sort.keys(), input.fields::indexOf));
+                yield new Written(LogicalSort.create(input.rel, order, sort.offset(), sort.fetch()), input.fields);
+            }
+            case Op.Combine combine -> combine(node, combine);
+            default -> write(node.input());
+        };
     }
 
     private Written narrowed(Written all, Node node) {
@@ -170,7 +170,7 @@ final class RelOutput {
 
     private Written join(Node node, Op.Join join) {
         Optional<Kind> mirrored =
-                join.kind().mirrored().filter(unused -> estimates.rows(node.input()) < estimates.rows(node.right()));
+                join.kind().mirrored().filter(_ -> estimates.rows(node.input()) < estimates.rows(node.right()));
         Node left = mirrored.isPresent() ? node.right() : node.input();
         Node right = mirrored.isPresent() ? node.input() : node.right();
         List<Equality> equalities = new ArrayList<>();

@@ -58,34 +58,33 @@ final class RelReader {
     }
 
     private Read convert(RelNode rel) {
-        if (rel instanceof Project project) {
-            return project(read(project.getInput()), project.getProjects(), rel);
-        } else if (rel instanceof Filter filter) {
-            return filter(read(filter.getInput()), filter.getCondition(), rel);
-        } else if (rel instanceof Calc calc) {
-            RexProgram program = calc.getProgram();
-            Read input = read(calc.getInput());
-            RexLocalRef condition = program.getCondition();
-            Read kept = condition == null ? input : filter(input, program.expandLocalRef(condition), rel);
-            return project(kept, program.expandList(program.getProjectList()), rel);
-        } else if (rel instanceof Join join && !(rel instanceof AsofJoin)) {
-            return join(join);
-        } else if (rel instanceof Correlate correlate) {
-            return lateral(correlate);
-        } else if (rel instanceof Aggregate aggregate) {
-            return group(aggregate);
-        } else if (rel instanceof Sort sort) {
-            Read input = read(sort.getInput());
-            List<RelFieldCollation> keys = Op.Sort.renamed(sort.collation.getFieldCollations(), input.fields::get);
-            return new Read(input.node.apply(new Op.Sort(keys, sort.offset, sort.fetch)), input.fields);
-        } else if (rel instanceof SetOp set) {
-            List<Read> inputs = set.getInputs().stream().map(this::read).toList();
-            List<Integer> results = columns.addAll(rel.getRowType().getFieldList());
-            Op combine = new Op.Combine(
-                    set.kind, set.all, inputs.stream().map(Read::fields).toList(), results);
-            return new Read(new Node(combine, inputs.stream().map(Read::node).toList()), results);
-        }
-        return source(rel);
+        return switch (rel) {
+            case Project project -> project(read(project.getInput()), project.getProjects(), rel);
+            case Filter filter -> filter(read(filter.getInput()), filter.getCondition(), rel);
+            case Calc calc -> {
+                RexProgram program = calc.getProgram();
+                Read input = read(calc.getInput());
+                RexLocalRef condition = program.getCondition();
+                Read kept = condition == null ? input : filter(input, program.expandLocalRef(condition), rel);
+                yield project(kept, program.expandList(program.getProjectList()), rel);
+            }
+            case Join join when !(rel instanceof AsofJoin) -> join(join);
+            case Correlate correlate -> lateral(correlate);
+            case Aggregate aggregate -> group(aggregate);
+            case Sort sort -> {
+                Read input = read(sort.getInput());
+                List<RelFieldCollation> keys = Op.Sort.renamed(sort.collation.getFieldCollations(), input.fields::get);
+                yield new Read(input.node.apply(new Op.Sort(keys, sort.offset, sort.fetch)), input.fields);
+            }
+            case SetOp set -> {
+                List<Read> inputs = set.getInputs().stream().map(this::read).toList();
+                List<Integer> results = columns.addAll(rel.getRowType().getFieldList());
+                Op combine = new Op.Combine(
+                        set.kind, set.all, inputs.stream().map(Read::fields).toList(), results);
+                yield new Read(new Node(combine, inputs.stream().map(Read::node).toList()), results);
+            }
+            default -> source(rel);
+        };
     }
 
     private Read source(RelNode rel) {

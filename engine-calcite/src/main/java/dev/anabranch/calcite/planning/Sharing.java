@@ -60,7 +60,7 @@ final class Sharing {
             shape.add(isDeterministic(op) ? op.renamed(column -> Objects.requireNonNull(positions.get(column))) : node);
         }
         int number = shapeNumbers.computeIfAbsent(
-                op instanceof Op.Once once ? List.of(once.identity()) : shape, unused -> shapeNumbers.size());
+                op instanceof Op.Once once ? List.of(once.identity()) : shape, _ -> shapeNumbers.size());
         shapes.put(node, number);
         return number;
     }
@@ -74,7 +74,7 @@ final class Sharing {
 
     private void need(Node node, ImmutableBitSet columns) {
         needs.put(node, columns.intersect(node.columnSet()));
-        waiting.computeIfAbsent(Objects.requireNonNull(shapes.get(node)), unused -> new ArrayList<>())
+        waiting.computeIfAbsent(Objects.requireNonNull(shapes.get(node)), _ -> new ArrayList<>())
                 .add(node);
     }
 

@@ -165,7 +165,7 @@ final class Aggregation {
         Aggregate aggregate = call.isDistinct() ? plain.distinct() : plain;
         aggregate = call.hasFilter() ? aggregate.filter(value(call.filterArg)) : aggregate;
         aggregates.add(aggregate.as(names.like(name)));
-        return Expressions.col(aggregates.get(aggregates.size() - 1).name());
+        return Expressions.col(aggregates.getLast().name());
     }
 
     /** The type of the engine's sum. */

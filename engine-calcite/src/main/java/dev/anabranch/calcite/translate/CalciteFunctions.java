@@ -13,6 +13,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.DataContexts;
+import org.apache.calcite.adapter.enumerable.RexImpTable;
+import org.apache.calcite.adapter.enumerable.RexImplementorTable;
 import org.apache.calcite.adapter.enumerable.RexToLixTranslator;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
@@ -57,9 +59,16 @@ public final class CalciteFunctions {
     private final RexBuilder rex;
     private final JavaTypeFactory types;
     private final SqlConformance conformance;
+    private final RexImplementorTable implementors;
     private final Map<List<Object>, Compiled> compiled = new HashMap<>();
 
     public CalciteFunctions(RexBuilder rex, SqlConformance conformance) {
+        this(rex, conformance, RexImpTable.instance());
+    }
+
+    /** For a host that may have given its planner code for operators of its own. */
+    public CalciteFunctions(RexBuilder rex, SqlConformance conformance, RexImplementorTable implementors) {
+        this.implementors = implementors;
         this.rex = rex;
         this.conformance = conformance;
         types = rex.getTypeFactory() instanceof JavaTypeFactory java
@@ -168,8 +177,9 @@ public final class CalciteFunctions {
                                     Expressions.arrayIndex(values, Expressions.constant(index)),
                                     types.getJavaClass(
                                             row.getFieldList().get(index).getType())),
-                            null)
-                    .get(0);
+                            null,
+                            implementors)
+                    .getFirst();
             each.add(Expressions.return_(null, Expressions.box(value)));
             once.add(Expressions.return_(null, Expressions.lambda(Function1.class, each.toBlock(), values)));
             BlockStatement code = once.toBlock();

@@ -103,7 +103,7 @@ final class Scalars {
         for (int i = 2; i + 1 < operands.size(); i += 2) {
             arms.when(operand(call, i), translateAs(operands.get(i + 1), type));
         }
-        return arms.otherwise(translateAs(operands.get(operands.size() - 1), type));
+        return arms.otherwise(translateAs(operands.getLast(), type));
     }
 
     /** The value, but an error that names the culprit for a row where the condition is true. */

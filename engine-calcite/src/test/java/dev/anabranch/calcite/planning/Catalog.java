@@ -104,16 +104,17 @@ final class Catalog {
         }
         List<String> inputs =
                 node.getInputs().stream().map(input -> sketch(input, seen)).toList();
-        if (node instanceof PlannedJoin join) {
-            String kind =
-                    join.keys().isEmpty() ? "loop " + join.kind() : join.kind().toString();
-            return "(" + inputs.get(0) + " " + kind + " " + inputs.get(1) + ")";
-        } else if (node instanceof LogicalFilter) {
-            return inputs.get(0) + "*";
-        } else if (node instanceof LogicalProject project) {
-            return project.containsOver() ? "window[" + inputs.get(0) + "]" : inputs.get(0);
-        }
-        return node.getRelTypeName().replace("Logical", "").toLowerCase(Locale.ROOT) + inputs;
+        return switch (node) {
+            case PlannedJoin join -> {
+                String kind = join.keys().isEmpty()
+                        ? "loop " + join.kind()
+                        : join.kind().toString();
+                yield "(" + inputs.get(0) + " " + kind + " " + inputs.get(1) + ")";
+            }
+            case LogicalFilter _ -> inputs.get(0) + "*";
+            case LogicalProject project -> project.containsOver() ? "window[" + inputs.get(0) + "]" : inputs.get(0);
+            default -> node.getRelTypeName().replace("Logical", "").toLowerCase(Locale.ROOT) + inputs;
+        };
     }
 
     private record Statistics(long rows, Map<String, OptionalLong> counts) implements TableSource {
