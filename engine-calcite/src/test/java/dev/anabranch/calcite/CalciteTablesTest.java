@@ -65,6 +65,7 @@ public class CalciteTablesTest {
     final Connections connections = new Connections();
 
     /** A schema that Calcite reads by reflection. */
+    @ReflectiveSchema.Input
     public static final class Staff {
         public final Person[] people = {
             new Person(1, "Ana", 'a', 1.1f, "1.234", "2020-02-29", 1),

@@ -32,6 +32,8 @@ class CorrectionsTest {
             sum(x) over (w rows between 1 preceding and 1 following exclude current row); 2 5 6 4
             count(distinct x) over (), sum(distinct x) over w, max(distinct x) over ()  ; 3|1|4 3|3|4 3|7|4 3|7|4
             avg(distinct x * 1.5) over (), sum(distinct x * 1e0) over v                 ; 3.5|1 3.5|3 3.5|6 3.5|4
+            sum(distinct x * x) over w, sum(distinct x) over w                          ; 1|1 5|3 21|7 21|7
+            sum(distinct x) filter (where x > 1) over w                                 ; null 2 6 6
             nth_value(x, 1) over (order by x desc range 1 preceding)                    ; 2 2 4 4
             nth_value(x, 1) over (order by date '2000-01-01' + x * interval '1' day range interval '1' day preceding) ; 1 1 4 4
             """)
@@ -47,6 +49,8 @@ class CorrectionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
             stddev(distinct x) over w                                                       ; DISTINCT
+            var_pop(distinct x) filter (where x > 0) over w                                 ; DISTINCT
+            covar_pop(distinct x, x) over w                                                 ; DISTINCT
             listagg(distinct cast(x as varchar)) over w                                     ; DISTINCT
             count(*) over (order by date '2000-01-01' + x * interval '1' day range interval '1' month preceding) ; months
             """)
@@ -56,6 +60,15 @@ class CorrectionsTest {
         assertThatThrownBy(() -> rows(ours, windowed(values)))
                 .isInstanceOf(SQLSyntaxErrorException.class)
                 .hasMessageContaining(reason);
+    }
+
+    @Test
+    void aPartOfARowCountsAsARowInACorrelatedLimit() throws SQLException {
+        String sql = """
+                select (select sum(y) from (select y from (values 1, 2, 4, 8, 16) u(y) where y >= x order by y limit 1.5 offset 0.5))
+                from (values 1, 2) t(x)
+                """;
+        assertThat(rows(connections.ours(), sql)).containsExactlyInAnyOrder("6", "12");
     }
 
     @Test

@@ -79,6 +79,8 @@ class SideBySideTest {
         """,
                 "select n, id from cheap join items using (id) order by n desc, name nulls first, id limit 20 offset 3",
                 "select name from items order by price, id",
+                "select id from items order by id limit 2.5 offset 0.2",
+                "select sum(n) filter (where ok) over (order by id), count(*) filter (where n > 0) over () from items",
                 "select * from shops a full join shops b on a.id is not distinct from b.id and a.rent > 0",
                 "select i.id, s.city from items i left join shops s on i.n < s.rent",
                 """

@@ -260,7 +260,7 @@ public class StatementTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            selec 1                                    | 42601 | Non-query expression
+            selec 1                                    | 42601 | query or other statement expected
             select nothing from items                  | 42000 | 'nothing' not found
             select id / (id - 1) from items            | 22012 | division by zero
             select id * 2147483647 from items          | 22003 | range

@@ -1,15 +1,19 @@
 package dev.anabranch.calcite.corrections;
 
+import com.google.common.collect.ImmutableList;
 import dev.anabranch.error.QueryException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRules;
 import org.apache.calcite.avatica.util.DateTimeUtils;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.rel.core.Window;
+import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.logical.LogicalWindow;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -38,15 +42,17 @@ final class WindowCorrections {
                         group.orderKeys,
                         group.aggCalls.stream().map(WindowCorrections::call).toList()))
                 .toList();
-        // Only its rule can make an enumerable window.
-        return Objects.requireNonNull(((ConverterRule) EnumerableRules.ENUMERABLE_WINDOW_RULE)
-                .convert(LogicalWindow.create(
-                        window.getTraitSet(),
-                        List.of(),
-                        window.getInput(),
-                        window.constants,
-                        window.getRowType(),
-                        groups)));
+        // Only its rule can make an enumerable window, and it fails on an input that is known to have several orders.
+        RelOptCluster cluster = window.getCluster();
+        RelNode standIn = new LogicalValues(
+                cluster,
+                cluster.traitSetOf(EnumerableConvention.INSTANCE),
+                window.getInput().getRowType(),
+                ImmutableList.of());
+        RelNode logical = LogicalWindow.create(
+                standIn.getTraitSet(), List.of(), standIn, window.constants, window.getRowType(), groups);
+        return Objects.requireNonNull(((ConverterRule) EnumerableRules.ENUMERABLE_WINDOW_RULE).convert(logical))
+                .copy(window.getTraitSet(), window.getInputs());
     }
 
     private static Window.RexWinAggCall call(Window.RexWinAggCall call) {

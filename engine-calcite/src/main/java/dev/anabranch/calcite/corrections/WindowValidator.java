@@ -8,6 +8,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -46,13 +47,14 @@ public final class WindowValidator extends CalciteSqlValidator {
 
     /** Calcite makes a window's variance from the sum of squares, of which DISTINCT would drop one of x and -x. */
     @Override
-    public void validateWindow(SqlNode windowOrName, SqlValidatorScope scope, @Nullable SqlCall call) {
-        super.validateWindow(windowOrName, scope, call);
+    public void validateWindow(
+            SqlNode windowOrName, SqlValidatorScope scope, @Nullable SqlCall call, @Nullable SqlNodeList groupOrder) {
+        super.validateWindow(windowOrName, scope, call, groupOrder);
         SqlLiteral quantifier = call == null ? null : call.getFunctionQuantifier();
         if (call != null
                 && quantifier != null
                 && quantifier.getValue() == SqlSelectKeyword.DISTINCT
-                && call.isA(SqlKind.AVG_AGG_FUNCTIONS)
+                && (call.isA(SqlKind.AVG_AGG_FUNCTIONS) || call.isA(SqlKind.COVAR_AVG_AGG_FUNCTIONS))
                 && call.getKind() != SqlKind.AVG) {
             throw newValidationError(
                     call,

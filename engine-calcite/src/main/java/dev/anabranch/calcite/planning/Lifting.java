@@ -236,13 +236,17 @@ final class Lifting {
         RexNode offset = sort.offset();
         RexNode fetch = sort.fetch();
         if (offset != null) {
-            wanted.add(columns.call(SqlStdOperatorTable.GREATER_THAN, place, offset));
-            place = columns.call(SqlStdOperatorTable.MINUS, place, offset);
+            wanted.add(columns.call(SqlStdOperatorTable.GREATER_THAN, place, wholeRows(offset)));
+            place = columns.call(SqlStdOperatorTable.MINUS, place, wholeRows(offset));
         }
         if (fetch != null) {
-            wanted.add(columns.call(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, place, fetch));
+            wanted.add(columns.call(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, place, wholeRows(fetch)));
         }
         return new Lifted(input.node.compute(definitions).filter(wanted), input.conditions);
+    }
+
+    private RexNode wholeRows(RexNode count) {
+        return SqlTypeUtil.isIntType(count.getType()) ? count : columns.call(SqlStdOperatorTable.CEIL, count);
     }
 
     private RexFieldCollation windowKey(RelFieldCollation key) {

@@ -151,11 +151,14 @@ public final class Bindings {
         return SqlFunctions.toBigDecimal(number);
     }
 
+    /** A limit or an offset. A part of a row counts as a row, as on Calcite's engine. */
     long count(RexNode node) {
         BigDecimal count = number(node);
         if (count.signum() < 0) {
             throw new QueryException(ErrorCategory.INVALID_VALUE, "a number of rows cannot be " + count);
         }
-        return count.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
+        return count.min(BigDecimal.valueOf(Long.MAX_VALUE))
+                .setScale(0, RoundingMode.CEILING)
+                .longValue();
     }
 }
