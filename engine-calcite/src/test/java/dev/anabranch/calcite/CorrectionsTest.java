@@ -34,6 +34,8 @@ class CorrectionsTest {
             avg(distinct x * 1.5) over (), sum(distinct x * 1e0) over v                 ; 3.5|1 3.5|3 3.5|6 3.5|4
             sum(distinct x * x) over w, sum(distinct x) over w                          ; 1|1 5|3 21|7 21|7
             sum(distinct x) filter (where x > 1) over w                                 ; null 2 6 6
+            coalesce(max(x) filter (where x > 1) over w, -1), avg(x) filter (where x > 2) over w ; -1|null 2|null 4|4 4|4
+            nth_value(x, 1) over w, min(x) filter (where x > 1) over w                  ; 1|null 1|2 1|2 1|2
             nth_value(x, 1) over (order by x desc range 1 preceding)                    ; 2 2 4 4
             nth_value(x, 1) over (order by date '2000-01-01' + x * interval '1' day range interval '1' day preceding) ; 1 1 4 4
             """)

@@ -3,6 +3,7 @@ package dev.anabranch.calcite.corrections;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.prepare.CalciteSqlValidator;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -17,7 +18,7 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Static;
 import org.jspecify.annotations.Nullable;
 
-/** Calcite's validator, but that it keeps a frame which is added to a named window. */
+/** Calcite's validator, corrected where it would give a window a wrong answer. */
 public final class WindowValidator extends CalciteSqlValidator {
     public WindowValidator(SqlValidator stock, CalciteCatalogReader catalog) {
         super(stock.getOperatorTable(), catalog, (JavaTypeFactory) stock.getTypeFactory(), stock.config());
@@ -43,6 +44,21 @@ public final class WindowValidator extends CalciteSqlValidator {
                 SqlLiteral.createBoolean(first.isAllowPartial(), SqlParserPos.ZERO),
                 first.getExclude(),
                 first.getParserPosition());
+    }
+
+    /** A FILTER may leave a frame without rows, which Calcite overlooks. */
+    @Override
+    public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+        RelDataType type = super.deriveType(scope, node);
+        if (node instanceof SqlCall over
+                && over.getKind() == SqlKind.OVER
+                && over.operand(0) instanceof SqlCall filter
+                && filter.getKind() == SqlKind.FILTER
+                && filter.operand(0).getKind() != SqlKind.COUNT) {
+            type = typeFactory.createTypeWithNullability(type, true);
+            setValidatedNodeType(node, type);
+        }
+        return type;
     }
 
     /** Calcite makes a window's variance from the sum of squares, of which DISTINCT would drop one of x and -x. */
