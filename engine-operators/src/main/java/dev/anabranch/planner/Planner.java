@@ -11,6 +11,7 @@ import dev.anabranch.operator.Layout;
 import dev.anabranch.operator.Need;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.share.ShareDefinition;
+import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.LimitDefinition;
 import dev.anabranch.stream.ProjectDefinition;
 import dev.anabranch.stream.RowNumberDefinition;
@@ -48,18 +49,19 @@ public final class Planner {
             planner.unplaced.put(
                     number, pushDown.pruneShared(number, trees.subPlans().get(number)));
         }
-        Placed placed = planner.place(main, LimitDefinition.ALL, false);
+        Placed placed = planner.place(main, LimitDefinition.ALL, false, false);
         Placed gathered = placed.owesOrder() ? placed.settlingOrder() : placed.through(Exchange.gather(), false);
         return (PlanNode.Move) ScanSpreading.mark(gathered.node());
     }
 
     /**
      * Plans a sub-tree, of which only the first {@code rowsNeeded} rows will be read. {@code lanesMatter} below a host's
-     * exchange that keeps an order, which it builds from what is in each lane.
+     * exchange that keeps an order, which it builds from what is in each lane. {@code isTotalled} if all rows go into one
+     * aggregate's single row, in which case their order is of no use.
      */
-    private Placed place(PlanNode node, long rowsNeeded, boolean lanesMatter) {
+    private Placed place(PlanNode node, long rowsNeeded, boolean lanesMatter, boolean isTotalled) {
         if (node instanceof PlanNode.Move move) {
-            return place(move.input(), LimitDefinition.ALL, move.exchange().arrival() != Arrival.ANY)
+            return place(move.input(), LimitDefinition.ALL, move.exchange().arrival() != Arrival.ANY, false)
                     .settlingOrder()
                     .through(move.exchange(), true);
         }
@@ -73,11 +75,14 @@ public final class Planner {
                 : definition instanceof ProjectDefinition || definition instanceof OrderDefinition
                         ? rowsNeeded
                         : LimitDefinition.ALL;
+        boolean totalsInput = definition instanceof AggregateDefinition total
+                ? total.keys().isEmpty()
+                : isTotalled && (definition instanceof ProjectDefinition || definition instanceof FilterDefinition);
         List<Placed> inputs = new ArrayList<>();
         for (int i = 0; i < apply.inputs().size(); i++) {
             // What comes first below an order says nothing about what comes first in it.
             long rows = definition instanceof OrderDefinition ? LimitDefinition.ALL : inputRows;
-            inputs.add(place(apply.inputs().get(i), rows, lanesMatter && !apply.isBlocking(i)));
+            inputs.add(place(apply.inputs().get(i), rows, lanesMatter && !apply.isBlocking(i), totalsInput));
         }
         if (definition instanceof AggregateDefinition aggregate) {
             OperatorDefinition method = StreamAggregateDefinition.of(
@@ -101,7 +106,7 @@ public final class Planner {
             return number(numbering, inputs.get(0));
         } else if (isWorthSpreading(definition, inputs)
                 && (!lanesMatter || inputs.get(0).distribution().isOneLane())) {
-            return spread(apply, inputs.get(0).settlingOrder());
+            return spread(apply, inputs.get(0).settlingOrder(), !isTotalled);
         }
         return over(apply, new Arrangement(apply, inputs).meetNeeds(inputRows));
     }
@@ -121,7 +126,7 @@ public final class Planner {
         PlanNode subPlan = unplaced.remove(use.number());
         List<Placed> inputs = List.of();
         if (subPlan != null) {
-            Placed rows = place(subPlan, LimitDefinition.ALL, false);
+            Placed rows = place(subPlan, LimitDefinition.ALL, false, false);
             if (rows.owesOrder()) {
                 storedOwingOrder.add(use.number());
             }
@@ -159,11 +164,11 @@ public final class Planner {
                 && !inputs.get(0).distribution().isReplicated();
     }
 
-    /** Deals rows out on demand. A serial input may be in an order that matters, so that is restored afterwards. */
-    private static Placed spread(PlanNode.Apply apply, Placed input) {
+    /** Deals rows out on demand. A serial input's order is restored afterwards, if it may matter. */
+    private static Placed spread(PlanNode.Apply apply, Placed input, boolean orderMayMatter) {
         Exchange demand = Exchange.demand(Exchange.ANY_LANES);
-        boolean serial = input.distribution().isOneLane();
-        Placed spread = over(apply, List.of(input.through(serial ? demand.inSourceOrder() : demand, true)));
+        boolean keepsOrder = orderMayMatter && input.distribution().isOneLane();
+        Placed spread = over(apply, List.of(input.through(keepsOrder ? demand.inSourceOrder() : demand, true)));
         return spread.layout().hasWholeSplits()
                 ? spread.through(Exchange.gather().inSourceOrder(), false)
                 : spread;

@@ -5,6 +5,7 @@ import static dev.anabranch.exchanges.KeyedRows.ON_KEY;
 import static dev.anabranch.exchanges.KeyedRows.sorted;
 import static dev.anabranch.exchanges.KeyedRows.sortedRight;
 import static dev.anabranch.exchanges.KeyedRows.table;
+import static dev.anabranch.function.Aggregates.count;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -81,6 +82,14 @@ class PlacementTest {
         assertThat(placedIn(left.orderBy(BY_KEY).apply(CUSTOM.costly())))
                 .containsExactly(
                         "gather in source order", "exchange on demand, in source order", "gather in source order");
+    }
+
+    @Test
+    void costlyRowsStayInTheirLanesForATotalButNotForALimitBelowIt() {
+        Plan costly = left.orderBy(BY_KEY).apply(CUSTOM.costly());
+        assertThat(placedIn(costly.aggregate(count())))
+                .containsExactly("exchange on demand, in any order", "gather in source order");
+        assertThat(placedIn(costly.limit(5).aggregate(count()))).contains("exchange on demand, in source order");
     }
 
     @Test
