@@ -62,12 +62,26 @@ final class BestRows {
         admitted = Scratch.atLeast(admitted, batch.rowCount());
         Batch last = cutoff.batch();
         int passed = 0;
-        for (int row = 0; row < batch.rowCount(); row++) {
-            if (prefixes[row] <= cutoffPrefix && order.compare(prefixes[row], batch, row, cutoffPrefix, last, 0) < 0) {
+        for (int i = 0, contenders = listUpTo(cutoffPrefix, prefixes, batch.rowCount(), admitted);
+                i < contenders;
+                i++) {
+            int row = admitted[i];
+            if (order.compare(prefixes[row], batch, row, cutoffPrefix, last, 0) < 0) {
                 admitted[passed++] = row;
             }
         }
         return passed;
+    }
+
+    /** Nearly all rows end here, in a loop without calls. */
+    private static int listUpTo(long most, long[] prefixes, int count, int[] rows) {
+        int listed = 0;
+        for (int row = 0; row < count; row++) {
+            if (prefixes[row] <= most) {
+                rows[listed++] = row;
+            }
+        }
+        return listed;
     }
 
     /** Offers the rows held to the intake. */
