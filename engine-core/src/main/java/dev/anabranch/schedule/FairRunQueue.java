@@ -2,6 +2,7 @@ package dev.anabranch.schedule;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -93,7 +94,7 @@ final class FairRunQueue implements RunQueue {
         if (group == null) {
             return null;
         }
-        Lane lane = group.runnable.removeFirst();
+        Lane lane = takeLane(group.runnable);
         if (group.runnable.isEmpty()) {
             groups.remove();
         }
@@ -103,6 +104,21 @@ final class FairRunQueue implements RunQueue {
         } else if (group.pass - pass > 0) {
             pass = group.pass;
         }
+        return lane;
+    }
+
+    /** The first lane, or the second if only its data is in this thread's cache. No lane is passed over twice. */
+    private static Lane takeLane(Deque<Lane> runnable) {
+        long thread = Thread.currentThread().threadId();
+        Lane lane = runnable.removeFirst();
+        Lane second = runnable.peekFirst();
+        if (second != null && second.homeThread == thread && lane.homeThread != thread && lane.homeThread != 0) {
+            runnable.removeFirst();
+            runnable.addFirst(lane);
+            lane.homeThread = 0;
+            lane = second;
+        }
+        lane.homeThread = thread;
         return lane;
     }
 

@@ -19,6 +19,9 @@ public final class Lane implements LaneHandle {
     boolean runsAsShort;
     long rowsAllowed = Long.MAX_VALUE;
 
+    /** For the run queue: the id of the thread in whose cache the lane's data lies, or 0 if any thread will do. */
+    long homeThread;
+
     private final AtomicLong unsettledRows = new AtomicLong();
     private volatile boolean mustYield;
 
