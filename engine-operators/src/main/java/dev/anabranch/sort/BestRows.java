@@ -61,10 +61,9 @@ final class BestRows {
         prefixes = order.prefixes(batch, prefixes);
         admitted = Scratch.atLeast(admitted, batch.rowCount());
         Batch last = cutoff.batch();
+        int contenders = listUpTo(cutoffPrefix, prefixes, batch.rowCount(), admitted);
         int passed = 0;
-        for (int i = 0, contenders = listUpTo(cutoffPrefix, prefixes, batch.rowCount(), admitted);
-                i < contenders;
-                i++) {
+        for (int i = 0; i < contenders; i++) {
             int row = admitted[i];
             if (order.compare(prefixes[row], batch, row, cutoffPrefix, last, 0) < 0) {
                 admitted[passed++] = row;
