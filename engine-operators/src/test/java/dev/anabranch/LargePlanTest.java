@@ -2,7 +2,9 @@ package dev.anabranch;
 
 import static dev.anabranch.JoinKeys.on;
 import static dev.anabranch.expression.Expressions.col;
+import static dev.anabranch.expression.Expressions.lit;
 import static dev.anabranch.function.Aggregates.max;
+import static dev.anabranch.function.Aggregates.sum;
 import static dev.anabranch.type.SortKey.asc;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +21,7 @@ import dev.anabranch.support.SampleValues;
 import dev.anabranch.type.Column;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -79,6 +82,36 @@ class LargePlanTest extends EngineFixture {
             plan = plan.exchange(Exchange.hash(2, "n")).mergeJoin(plan, on("n", "n"));
         }
         assertFails(ErrorCategory.LIMIT_EXCEEDED, plan::explain).hasMessageContaining("nodes in a plan");
+    }
+
+    private static Plan columns(int count, Type type) {
+        Schema schema = Schema.of(IntStream.range(0, count)
+                .mapToObj(i -> Column.notNull("c" + i, type))
+                .toList());
+        return Plan.values(schema, List.of(Collections.nCopies(count, 7), Collections.nCopies(count, 7)));
+    }
+
+    private static Aggregate[] sumOfEach(Plan plan) {
+        return plan.schema().names().stream().map(name -> sum(name).as(name)).toArray(Aggregate[]::new);
+    }
+
+    @Test
+    void theMostColumnsLeaveRoomForWhatOperatorsAddToThem() {
+        Plan widest = columns(3_000, Type.INT);
+        assertThat(checked.rows(widest.aggregate(sumOfEach(widest)))).containsExactly(Collections.nCopies(3_000, 14L));
+        Plan keys = NumberSource.scan(1, 10).select(col("n").cast(Type.INT).as("key"));
+        assertThat(checked.rows(keys.rightSemiJoin(widest, on("key", "c0")))).hasSize(2);
+    }
+
+    @Test
+    void tooManyColumnsOrStatesAreRefused() {
+        assertFails(ErrorCategory.LIMIT_EXCEEDED, () -> columns(3_001, Type.INT))
+                .hasMessageContaining("3000 columns in one row");
+        assertFails(ErrorCategory.LIMIT_EXCEEDED, () -> columns(3_000, Type.INT).withColumn("more", lit(1)))
+                .hasMessageContaining("3000 columns in one row");
+        Plan wide = columns(2_500, SampleValues.WIDE_DECIMAL);
+        assertFails(ErrorCategory.LIMIT_EXCEEDED, () -> wide.aggregate(sumOfEach(wide)))
+                .hasMessageContaining("states of its aggregates");
     }
 
     @Test

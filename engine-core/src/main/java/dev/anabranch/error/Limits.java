@@ -3,6 +3,8 @@ package dev.anabranch.error;
 /** The sizes past which the engine refuses a plan or a value. */
 public enum Limits {
     COLUMNS(3_000, "columns in one row"),
+    /** A stored row lies on one page. */
+    ROW_WORDS(8_192, "words in one stored row, such as a group's keys and the states of its aggregates"),
     PLAN_DEPTH(500, "levels in a plan"),
     PLAN_NODES(10_000, "nodes in a plan"),
     /** Binding and printing recurse once a level, which must fit a 512 KB stack. */

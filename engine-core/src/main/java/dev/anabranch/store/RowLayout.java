@@ -1,5 +1,6 @@
 package dev.anabranch.store;
 
+import dev.anabranch.error.Limits;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.Type;
 
@@ -28,6 +29,7 @@ public final class RowLayout {
             next += type(i).isWide() ? 2 : 1;
         }
         width = Math.max(1, next);
+        Limits.ROW_WORDS.check(width);
         hasText = schema.types().stream().anyMatch(Type::isBytes);
     }
 

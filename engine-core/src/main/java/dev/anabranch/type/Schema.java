@@ -1,6 +1,5 @@
 package dev.anabranch.type;
 
-import dev.anabranch.error.Limits;
 import dev.anabranch.error.QueryException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +17,6 @@ public final class Schema {
 
     private Schema(List<Column> columns, ParameterValues parameters) {
         this.parameters = parameters;
-        Limits.COLUMNS.check(columns.size());
         this.columns = List.copyOf(columns);
         indexes = new LinkedHashMap<>();
         for (Column column : columns) {

@@ -1,5 +1,6 @@
 package dev.anabranch.planner;
 
+import dev.anabranch.error.Limits;
 import dev.anabranch.exchange.Exchange;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.type.Schema;
@@ -31,12 +32,10 @@ public sealed interface PlanNode {
             for (int i = 0; i < inputs.size(); i++) {
                 inputs.get(i).schema().indexesOf(definition.need(i).columns());
             }
-            return new Apply(
-                    definition,
-                    inputs,
-                    definition.outputSchema(
-                            inputs.stream().map(PlanNode::schema).toList()),
-                    false);
+            Schema output = definition.outputSchema(
+                    inputs.stream().map(PlanNode::schema).toList());
+            Limits.COLUMNS.check(output.size());
+            return new Apply(definition, inputs, output, false);
         }
 
         @Override
