@@ -31,6 +31,9 @@ final class Frame {
     /** The pages that hold an update's groups. */
     long[][] pages = {};
 
+    /** The word of a group's row from which an update's targets are counted. */
+    int firstWord;
+
     Frame(int inputCount) {
         inputs = new Vector[inputCount];
     }

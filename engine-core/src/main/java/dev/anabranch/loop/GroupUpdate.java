@@ -43,12 +43,21 @@ public final class GroupUpdate {
     }
 
     private static List<LoopSite> sites(Kernel.Kind kind, List<List<Accumulation>> stretches) {
-        return stretches.stream()
-                .map(stretch -> new LoopSite(
-                        kind,
-                        valuesOf(stretch),
-                        stretch.stream().map(Accumulation::target).toList()))
-                .toList();
+        return stretches.stream().map(stretch -> site(kind, stretch)).toList();
+    }
+
+    /** Targets are counted from the first, so that one loop serves like aggregates wherever their states lie. */
+    private static LoopSite site(Kernel.Kind kind, List<Accumulation> stretch) {
+        int firstWord = stretch.getFirst().target().word();
+        LoopSite site = new LoopSite(
+                kind,
+                valuesOf(stretch),
+                stretch.stream()
+                        .map(Accumulation::target)
+                        .map(target -> new Accumulation.Target(target.accumulator(), target.word() - firstWord))
+                        .toList());
+        site.frame().firstWord = firstWord;
+        return site;
     }
 
     private static List<Term> valuesOf(List<Accumulation> accumulations) {

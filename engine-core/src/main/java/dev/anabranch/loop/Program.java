@@ -72,7 +72,7 @@ final class Program {
                     ? widened((Term.Input) straight)
                     : inRegister(straight);
         }
-        return straight;
+        return straight instanceof Term.Apply apply && apply.routine().isLongChain() ? inRegister(straight) : straight;
     }
 
     /** Straight-line code over registers, of a single operation unless the program is fused. */

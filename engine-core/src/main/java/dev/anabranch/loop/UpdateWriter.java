@@ -49,10 +49,11 @@ final class UpdateWriter {
     }
 
     private void locate(int addresses, int pages) {
-        if (kernel.kind() == Kernel.Kind.UPDATE_ONE) {
-            beforeLoop.add(() -> code.op(ICONST_0).variable(ISTORE, start));
-        } else {
-            code.variable(ALOAD, addresses).variable(ILOAD, Code.ROW).op(IALOAD).variable(ISTORE, start);
+        int firstWord = kernel.kind() == Kernel.Kind.UPDATE_ONE ? start : code.reserve();
+        beforeLoop.add(() -> code.getFrameField("firstWord", int.class).variable(ISTORE, firstWord));
+        if (kernel.kind() != Kernel.Kind.UPDATE_ONE) {
+            code.variable(ALOAD, addresses).variable(ILOAD, Code.ROW).op(IALOAD);
+            code.variable(ILOAD, firstWord).op(IADD).variable(ISTORE, start);
         }
         if (kernel.kind() == Kernel.Kind.UPDATE) {
             code.variable(ALOAD, pages).variable(ILOAD, start).call(Address.class, "page", int.class);

@@ -4,6 +4,7 @@ import dev.anabranch.error.QueryException;
 import dev.anabranch.type.JavaValues;
 import dev.anabranch.type.Type;
 import java.math.BigDecimal;
+import java.util.List;
 
 /** Conversions between types. */
 public final class Casts {
@@ -44,12 +45,12 @@ public final class Casts {
             case DOUBLE -> Terms.apply(Routine.PRINT_DOUBLE, Type.VARCHAR, term);
             case DATE -> Terms.apply(Routine.PRINT_DATE, Type.VARCHAR, term);
             case TIMESTAMP -> Terms.apply(Routine.PRINT_TIMESTAMP, Type.VARCHAR, term);
-            default ->
-                Terms.apply(
-                        Routine.PRINT_EXACT,
-                        Type.VARCHAR,
-                        term,
-                        Terms.bigint(term.type().scale()));
+            default -> {
+                int scale = term.type().scale();
+                yield term.type().isWide()
+                        ? Terms.apply(Routine.PRINT_EXACT, Type.VARCHAR, term, Terms.bigint(scale))
+                        : new Term.Bulk(new ExactText(scale), List.of(term), Type.VARCHAR);
+            }
         };
     }
 

@@ -198,9 +198,12 @@ public final class ExactMath {
     }
 
     public static void withinDigitsWide(Int128 out, long high, long low, long digitsHigh, long digits) {
-        absWide(out, high, low);
-        if (Ordering.compare(out.high(), out.low(), POWER_HIGHS[(int) digits], POWER_LOWS[(int) digits]) >= 0) {
-            throw tooManyDigits(digits);
+        // The high half alone shows most values to be well within.
+        if ((high ^ (high >> 63)) >= POWER_HIGHS[(int) digits]) {
+            absWide(out, high, low);
+            if (Ordering.compare(out.high(), out.low(), POWER_HIGHS[(int) digits], POWER_LOWS[(int) digits]) >= 0) {
+                throw tooManyDigits(digits);
+            }
         }
         out.set(high, low);
     }

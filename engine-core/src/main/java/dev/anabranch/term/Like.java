@@ -6,7 +6,6 @@ import dev.anabranch.vector.Vector;
 import dev.anabranch.vector.VectorBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Matches text against patterns, analysing a constant once, and any other when it differs from the row before. */
@@ -81,7 +80,7 @@ final class Like implements VectorFunction {
 
     private static void matchAll(LikePattern pattern, Vector texts, int count, long[] matches) {
         byte[] landmark = pattern.landmark();
-        if (landmark.length == 0 || !liesInOrder(texts, count)) {
+        if (landmark.length == 0 || !Utf8.liesInOrder(texts, count)) {
             for (int row = 0; row < count; row++) {
                 matches[row] = match(pattern, texts, row);
             }
@@ -102,12 +101,5 @@ final class Like implements VectorFunction {
             }
             matches[row] = match(pattern, texts, row);
         }
-    }
-
-    /** The offsets under a NULL may run backward. */
-    private static boolean liesInOrder(Vector texts, int count) {
-        return texts.isFlat()
-                && (!texts.mayHaveNulls()
-                        || IntStream.range(0, count).allMatch(row -> texts.start(row) <= texts.end(row)));
     }
 }

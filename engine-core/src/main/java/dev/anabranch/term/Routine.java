@@ -74,7 +74,6 @@ public enum Routine {
     SUFFIX(Texts.class, "suffix", Growth.WORD, false),
     LEFT(Texts.class, "left", Growth.WORD, false),
     RIGHT(Texts.class, "right", Growth.WORD, false),
-    LENGTH(Texts.class, "length", Growth.WORD, false),
     BYTE_LENGTH(Texts.class, "byteLength", Growth.WORD, false),
     UPPER(Texts.class, "upper", Growth.WORD, false),
     LOWER(Texts.class, "lower", Growth.WORD, false),
@@ -130,7 +129,12 @@ public enum Routine {
 
     /** Whether it is safe, and quicker than a wrongly predicted branch, to run for a row that does not need it. */
     public boolean isCheap() {
-        return takesAnyBits() && this != POWER && this != EXP && this != LN;
+        return takesAnyBits() && !isLongChain();
+    }
+
+    /** Whether it is many instructions that each wait for the last, so that rows overlap best in a loop of its own. */
+    public boolean isLongChain() {
+        return this == POWER || this == EXP || this == LN;
     }
 
     /** The signed bits that its work needs; the plain method serves up to 64. */

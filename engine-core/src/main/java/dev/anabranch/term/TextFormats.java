@@ -6,12 +6,17 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 
 /** Casts to VARCHAR, as {@link Routine} describes them. */
 public final class TextFormats {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EIGHT_DIGITS = 100_000_000;
+    private static final long ZEROS = 0x3030_3030_3030_3030L;
     private static final long MICROS_PER_SECOND = 1_000_000;
+
+    /** A sign, a zero, a point and the most digits that can follow it. */
+    static final int MOST_EXACT_BYTES = 3 + Type.MAX_PRECISION;
 
     private TextFormats() {}
 
@@ -20,25 +25,49 @@ public final class TextFormats {
     }
 
     public static void printExact(TextSlot out, long unscaled, long scale) {
-        if (unscaled == Long.MIN_VALUE) {
-            out.append(BigDecimal.valueOf(unscaled, (int) scale).toPlainString());
-            return;
-        }
-        long magnitude = Math.abs(unscaled);
+        out.reserve(MOST_EXACT_BYTES);
+        out.extend(putExact(out.bytes(), out.end(), unscaled, (int) scale) - out.end());
+    }
+
+    /** Writes a number, and up to a word past it; returns where it ends. */
+    static int putExact(byte[] text, int start, long unscaled, int scale) {
         // The sign is always written and kept only if it is needed, since a branch on it is often mispredicted.
-        out.reserve(1);
-        out.bytes()[out.extend((int) (unscaled >>> 63))] = '-';
-        long whole = scale == 0
-                ? magnitude
-                : scale > Type.LONG_PRECISION ? 0 : magnitude / ExactMath.powerOfTen((int) scale);
-        appendDigits(out, countDigits(whole | 1), whole);
-        if (scale > 0) {
-            printField(
-                    out,
-                    '.',
-                    (int) scale,
-                    whole == 0 ? magnitude : magnitude - whole * ExactMath.powerOfTen((int) scale));
+        text[start] = '-';
+        int at = start + (int) (unscaled >>> 63);
+        long magnitude = Math.abs(unscaled);
+        if (unscaled == Long.MIN_VALUE) {
+            byte[] plain = BigDecimal.valueOf(unscaled, scale).toPlainString().getBytes(StandardCharsets.US_ASCII);
+            System.arraycopy(plain, 0, text, start, plain.length);
+            return start + plain.length;
         }
+        return magnitude < EIGHT_DIGITS && scale < Long.BYTES
+                ? putShort(text, at, (int) magnitude, scale)
+                : putLong(text, at, magnitude, scale);
+    }
+
+    /** Writes a number whose digits fit one word, which is cut at the point. Returns where it ends. */
+    private static int putShort(byte[] text, int at, int magnitude, int scale) {
+        long digits = spell(magnitude);
+        int wholeDigits = Long.BYTES - scale;
+        int zeros = Long.numberOfTrailingZeros((digits ^ ZEROS) | (1L << (Byte.SIZE * (wholeDigits - 1)))) >>> 3;
+        WORDS.set(text, at, digits >>> (Byte.SIZE * zeros));
+        int point = at + wholeDigits - zeros;
+        if (scale == 0) {
+            return point;
+        }
+        WORDS.set(text, point, '.' | ((digits >>> (Byte.SIZE * wholeDigits)) << Byte.SIZE));
+        return point + 1 + scale;
+    }
+
+    private static int putLong(byte[] text, int at, long magnitude, int scale) {
+        long unit = scale > Type.LONG_PRECISION ? 0 : ExactMath.powerOfTen(scale);
+        long whole = unit == 0 ? 0 : magnitude / unit;
+        int point = putDigits(text, at, countDigits(whole | 1), whole);
+        if (scale == 0) {
+            return point;
+        }
+        text[point] = '.';
+        return putDigits(text, point + 1, scale, magnitude - whole * unit);
     }
 
     private static int countDigits(long magnitude) {
@@ -47,15 +76,24 @@ public final class TextFormats {
         return least + (int) ((ExactMath.powerOfTen(least) - 1 - magnitude) >>> 63);
     }
 
-    /** Writes a number that is not negative with zeros before it, in so many digits. */
     private static void appendDigits(TextSlot out, int count, long number) {
+        int at = out.extend(count);
+        putDigits(out.bytes(), at, count, number);
+    }
+
+    /** Writes a number that is not negative in so many digits, and up to a word past them; returns where they end. */
+    private static int putDigits(byte[] text, int at, int count, long number) {
         if (count > Long.BYTES) {
-            appendDigits(out, count - Long.BYTES, number / EIGHT_DIGITS);
-            appendDigits(out, Long.BYTES, number % EIGHT_DIGITS);
+            putManyDigits(text, at, count, number);
         } else {
-            int at = out.extend(count);
-            WORDS.set(out.bytes(), at, spell((int) number) >>> (Byte.SIZE * (Long.BYTES - count)));
+            WORDS.set(text, at, spell((int) number) >>> (Byte.SIZE * (Long.BYTES - count)));
         }
+        return at + count;
+    }
+
+    private static void putManyDigits(byte[] text, int at, int count, long number) {
+        int last = putDigits(text, at, count - Long.BYTES, number / EIGHT_DIGITS);
+        WORDS.set(text, last, spell((int) (number % EIGHT_DIGITS)));
     }
 
     /**
@@ -67,7 +105,7 @@ public final class TextFormats {
         long hundreds = ((fours * 5243) >>> 19) & 0x0000_007F_0000_007FL;
         long pairs = hundreds | ((fours - 100 * hundreds) << 16);
         long tens = ((pairs * 103) >>> 10) & 0x000F_000F_000F_000FL;
-        return tens | ((pairs - 10 * tens) << 8) | 0x3030_3030_3030_3030L;
+        return tens | ((pairs - 10 * tens) << 8) | ZEROS;
     }
 
     private static void printField(TextSlot out, char separator, int digits, long value) {

@@ -39,8 +39,12 @@ public final class TextSlot {
         view(own, 0, 0);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     void view(byte[] text, int from, int to) {
-        bytes = text;
+        // Storing a reference runs the collector's barriers, and the array is seldom another.
+        if (bytes != text) {
+            bytes = text;
+        }
         start = from;
         end = to;
     }

@@ -28,7 +28,7 @@ final class TextTerms {
             case LENGTH ->
                 operands.get(0).type().equals(Type.VARBINARY)
                         ? new Term.Apply(Routine.BYTE_LENGTH, operands, Type.BIGINT)
-                        : onText(Routine.LENGTH, operands, Type.BIGINT);
+                        : new Term.Bulk(TextLength.INSTANCE, List.of(Terms.requireText(operands.get(0))), Type.BIGINT);
             case UPPER -> onText(Routine.UPPER, operands, Type.VARCHAR);
             case LOWER -> onText(Routine.LOWER, operands, Type.VARCHAR);
             case TRIM -> trimmed(operands, Texts.LEADING | Texts.TRAILING);

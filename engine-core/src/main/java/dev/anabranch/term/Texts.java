@@ -49,10 +49,6 @@ public final class Texts {
         return -Math.max(negative, -FAR);
     }
 
-    public static long length(byte[] text, int start, int end) {
-        return Utf8.count(text, start, end);
-    }
-
     public static long byteLength(byte[] bytes, int start, int end) {
         return (long) end - start;
     }

@@ -1,8 +1,10 @@
 package dev.anabranch.term;
 
+import dev.anabranch.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.stream.IntStream;
 
 /** Steps through and searches valid UTF-8, in which a match of bytes is always a match of whole code points. */
 final class Utf8 {
@@ -24,6 +26,27 @@ final class Utf8 {
             codePoint = (codePoint << 6) | (text[at + i] & 0x3F);
         }
         return codePoint;
+    }
+
+    /** Whether the first texts lie one after another. The offsets under a NULL may run backward. */
+    static boolean liesInOrder(Vector texts, int count) {
+        return texts.isFlat()
+                && (!texts.mayHaveNulls()
+                        || IntStream.range(0, count).allMatch(row -> texts.start(row) <= texts.end(row)));
+    }
+
+    static boolean isAscii(byte[] text, int start, int end) {
+        int at = start;
+        for (; at <= end - 4 * Long.BYTES; at += 4 * Long.BYTES) {
+            long all = (long) WORDS.get(text, at)
+                    | (long) WORDS.get(text, at + Long.BYTES)
+                    | (long) WORDS.get(text, at + 2 * Long.BYTES)
+                    | (long) WORDS.get(text, at + 3 * Long.BYTES);
+            if ((all & HIGH_BITS) != 0) {
+                return false;
+            }
+        }
+        return count(text, at, end) == end - at;
     }
 
     static int count(byte[] text, int start, int end) {

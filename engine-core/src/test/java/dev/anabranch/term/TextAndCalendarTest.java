@@ -83,7 +83,8 @@ class TextAndCalendarTest {
     void numbersOfEveryLengthArePrintedAtEveryScale() {
         for (int digits = 0; digits <= 18; digits++) {
             long power = ExactMath.powerOfTen(digits);
-            for (long number : new long[] {power - 1, power, -power, 9 * power + random.nextLong(power) / 5}) {
+            for (long number :
+                    new long[] {power - 1, power, -power, 9 * power + random.nextLong(power) / 5, Long.MIN_VALUE}) {
                 for (int scale = 0; scale <= 38; scale++) {
                     BigDecimal value = BigDecimal.valueOf(number, scale);
                     assertThat(printed(out -> TextFormats.printExact(out, number, value.scale())))
