@@ -4,6 +4,7 @@ import dev.anabranch.expression.Expression;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
@@ -52,7 +53,15 @@ public interface TableSource {
         return false;
     }
 
-    /** About what share of its rows, from 0 to 1, meets a condition, for ordering joins. */
+    /**
+     * Bounds of a column's values other than NULL, with which a join leaves out rows of its other input. Answers rely on
+     * them for as long as a plan is used, so only a column that cannot outgrow them should have any.
+     */
+    default Optional<Bounds> bounds(String column) {
+        return Optional.empty();
+    }
+
+    /** About what share of its rows, from 0 to 1, meets a condition, for planning joins. */
     default OptionalDouble selectivity(Expression condition) {
         return OptionalDouble.empty();
     }

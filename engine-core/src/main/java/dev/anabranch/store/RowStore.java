@@ -325,15 +325,6 @@ public final class RowStore {
         return Ordering.compare(high, word, other.getHigh(row), other.getLong(row));
     }
 
-    /** Writes the {@linkplain Ordering rank} of each row's byte string. */
-    public void readRanks(int[] addresses, int count, int column, long[] out) {
-        readWords(addresses, 0, count, layout.word(column), out, 0);
-        for (int i = 0; i < count; i++) {
-            int start = TextPages.start(out[i]);
-            out[i] = Ordering.rank(textPage(addresses[i], out[i]), start, start + TextPages.length(out[i]));
-        }
-    }
-
     byte[] textPage(int address, long reference) {
         return textOfPage[Address.page(address)].page(reference);
     }

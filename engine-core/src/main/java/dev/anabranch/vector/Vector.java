@@ -98,6 +98,11 @@ public final class Vector {
                 entries.type, entries.storage, other, Objects.requireNonNull(codes), selection, offset, false);
     }
 
+    /** The same view of a vector that has no dictionary, for rows that are known not to be NULL. */
+    public Vector withoutNulls() {
+        return new Vector(type, storage.withNulls(null), null, null, selection, offset, constant);
+    }
+
     Vector withSelection(int[] rows) {
         return constant ? this : new Vector(type, storage, dictionary, codes, rows, offset, false);
     }

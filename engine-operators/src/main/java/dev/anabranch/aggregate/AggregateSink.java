@@ -52,6 +52,7 @@ final class AggregateSink implements Operator {
 
     private final Input input;
     private final Reducer reducer;
+    private final NullKeys nullKeys;
     private final Consumer<Reducer> whenWhole;
     private boolean hasHandedOver;
     private Mode mode = Mode.FILLING;
@@ -77,6 +78,7 @@ final class AggregateSink implements Operator {
         this.whenWhole = whenWhole;
         input = lane.input(0);
         reducer = new Reducer(context, lane.laneCount(), states, () -> partitions);
+        nullKeys = new NullKeys(states.keyColumns());
         if (lane.lane() == 0) {
             standingGroups.forEach(reducer::addEmptyGroup);
         }
@@ -100,6 +102,16 @@ final class AggregateSink implements Operator {
     }
 
     private void add(Batch rows) {
+        NullKeys.Parts parts = mode == Mode.PASSING ? null : nullKeys.part(rows);
+        if (parts != null && parts.nulls().rowCount() > 0) {
+            reducer.addToNullGroup(parts.nulls());
+        }
+        if (parts == null || parts.keyed().rowCount() > 0) {
+            reduce(parts == null ? rows : parts.keyed());
+        }
+    }
+
+    private void reduce(Batch rows) {
         switch (mode) {
             case FILLING -> {
                 rowsToFill += reducer.add(RowKind.INPUT, rows);

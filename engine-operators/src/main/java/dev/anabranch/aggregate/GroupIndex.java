@@ -12,7 +12,12 @@ import org.agrona.BitUtil;
  * Finds the groups in a store by open addressing. A slot holds half of a group's hash over its address plus one, so keys
  * are compared only when that half matches, and then a column at a time. For one thread.
  */
-final class GroupIndex {
+public final class GroupIndex {
+    /** Sets what follows the keys in new groups, unless that starts as zero. */
+    public interface Initialiser {
+        void initialise(RowStore store, int[] addresses, int count);
+    }
+
     private static final long HASH_MASK = -1L << Integer.SIZE;
     private static final int FIRST_SLOTS = 64;
 
@@ -22,7 +27,7 @@ final class GroupIndex {
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Found(int count, int[] rows, int[] addresses, int[] missingRows, long[] missingHashes) {}
 
-    private final GroupStates states;
+    private final Initialiser initialiser;
     private final MemoryAccount memory;
     private final KeyHasher hasher;
     private final KeyMatcher matcher = new KeyMatcher();
@@ -43,14 +48,15 @@ final class GroupIndex {
     private int[] newSlots = Scratch.NO_INTS;
     private int[] newGroups = Scratch.NO_INTS;
 
-    GroupIndex(GroupStates states, MemoryAccount memory) {
-        this.states = states;
+    /** An index of rows that start with so many keys. */
+    public GroupIndex(int keyCount, Initialiser initialiser, MemoryAccount memory) {
+        this.initialiser = initialiser;
         this.memory = memory;
-        hasher = KeyHasher.ofLeading(states.keyCount());
+        hasher = KeyHasher.ofLeading(keyCount);
     }
 
     /** The index must be empty. */
-    void setSeed(long newSeed) {
+    public void setSeed(long newSeed) {
         seed = newSeed;
     }
 
@@ -122,7 +128,7 @@ final class GroupIndex {
     }
 
     /** The address of each row's group, which is started if need be; valid until the next call. */
-    int[] findOrAdd(Batch keys, RowStore store) {
+    public int[] findOrAdd(Batch keys, RowStore store) {
         int count = keys.rowCount();
         growScratch(count);
         makeRoom(store.rowCount() + count);
@@ -217,7 +223,7 @@ final class GroupIndex {
                 addresses[newRows[i]] = newGroups[i];
             }
             store.write(keys, newRows, 0, started, newGroups);
-            states.initialise(store, newGroups, started);
+            initialiser.initialise(store, newGroups, started);
         }
         for (int i = 0; i < pending - started; i++) {
             candidates[i] = (int) table[pendingSlots[i]++] - 1;
@@ -312,7 +318,7 @@ final class GroupIndex {
     }
 
     /** Empties the index, which will start with room for this many groups. */
-    void clear(long groupsToExpect) {
+    public void clear(long groupsToExpect) {
         expectedGroups = groupsToExpect;
         isMostlyKnown = false;
         dropSlots();

@@ -36,7 +36,10 @@ import java.util.stream.Stream;
  * like any rows. Aggregates share states: a sum and an average of one value keep one sum and one count. Immutable.
  */
 final class GroupStates {
-    /** A minimum or maximum of values that do not fit a word, kept in a column that starts as NULL. */
+    /**
+     * A minimum or maximum of values that do not fit a word, kept in a column that starts as NULL. A byte string has a
+     * second column, for {@link Contenders}.
+     */
     record Extreme(int column, Term value, boolean isMax) {}
 
     /** How one kind of batch is folded into groups. It {@code merges} if the rows are partial groups. */
@@ -79,6 +82,11 @@ final class GroupStates {
 
     int keyCount() {
         return keys.size();
+    }
+
+    /** Where input rows have the keys. */
+    int[] keyColumns() {
+        return input.indexesOf(keys);
     }
 
     List<FunctionState> functions() {
@@ -178,7 +186,11 @@ final class GroupStates {
         return firstColumns.computeIfAbsent(new State(accumulator, value), state -> {
             int first = columns.size();
             if (isExtreme(state)) {
-                return addColumn(value.type(), true);
+                addColumn(value.type(), true);
+                if (value.type().isBytes()) {
+                    addColumn(Type.BIGINT, false);
+                }
+                return first;
             }
             for (int i = 0; i < wordsOf(state); i++) {
                 addColumn(accumulator == Accumulator.SUM_DOUBLE ? Type.DOUBLE : Type.BIGINT, false);
@@ -209,7 +221,7 @@ final class GroupStates {
 
     Folding folding(RowKind kind) {
         return switch (kind) {
-            case INPUT -> ofRows(input.indexesOf(keys), UnaryOperator.identity(), UnaryOperator.identity());
+            case INPUT -> ofRows(keyColumns(), UnaryOperator.identity(), UnaryOperator.identity());
             case VALUES -> {
                 List<Term> values = values();
                 yield ofRows(

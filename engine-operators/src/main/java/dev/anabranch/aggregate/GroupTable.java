@@ -1,10 +1,12 @@
 package dev.anabranch.aggregate;
 
 import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.store.Address;
 import dev.anabranch.store.RowReader;
 import dev.anabranch.store.RowStore;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Groups in a store, with an index of their keys that is asked once for each run of equal ones. For one thread. */
@@ -25,12 +27,14 @@ final class GroupTable {
     private long repeats;
     private boolean seesRuns;
     private int[] zeros = Scratch.NO_INTS;
+    private int nullGroup = Address.NONE;
+    private int[] nullGroups = Scratch.NO_INTS;
 
     GroupTable(GroupStates states, MemoryAccount memory) {
         this.states = states;
         this.memory = memory;
         store = newStore();
-        index = new GroupIndex(states, memory);
+        index = new GroupIndex(states.keyCount(), states::initialise, memory);
     }
 
     private RowStore newStore() {
@@ -67,6 +71,16 @@ final class GroupTable {
     int[] findOrAdd(Batch keys) {
         Batch firsts = firstOfEachRun(keys);
         return firsts == null ? findOrAddEach(keys) : runs.spread(findOrAddEach(firsts));
+    }
+
+    /** Like {@link #findOrAdd}, for keys that are all NULL. */
+    int[] findOrAddNull(Batch keys) {
+        if (nullGroup == Address.NONE) {
+            nullGroup = index.findOrAdd(keys.slice(0, 1), store)[0];
+        }
+        nullGroups = Scratch.atLeast(nullGroups, keys.rowCount());
+        Arrays.fill(nullGroups, 0, keys.rowCount(), nullGroup);
+        return nullGroups;
     }
 
     /** Starts a group for every run of equal keys, without looking for an equal one; null if there are few runs. */
@@ -138,6 +152,7 @@ final class GroupTable {
     /** Empties the table, whose slots will start with room for this many groups. */
     void clear(long groupsToExpect) {
         replacedTextBytes = 0;
+        nullGroup = Address.NONE;
         store.clear();
         index.clear(groupsToExpect);
     }

@@ -116,6 +116,12 @@ final class Reducer {
         return batch.rowCount() - (int) (table.repeats() - repeatsBefore);
     }
 
+    /** Folds in input rows whose one key is NULL. */
+    void addToNullGroup(Batch batch) {
+        GroupFolder folder = folder(RowKind.INPUT);
+        fold(folder, batch, table.findOrAddNull(folder.keysOf(batch)));
+    }
+
     private void fold(GroupFolder folder, Batch batch, int[] addresses) {
         table.noteReplacedText(folder.fold(batch, addresses, groups()), reader);
     }

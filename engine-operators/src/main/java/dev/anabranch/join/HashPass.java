@@ -7,7 +7,6 @@ import dev.anabranch.store.Address;
 import dev.anabranch.store.KeyMatcher;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
-import dev.anabranch.vector.Selector;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * loops over a batch, so that their cache misses overlap.
  */
 final class HashPass implements Pass {
-
     private final JoinSpec spec;
     private final StoredRows right;
     private final JoinTable table;
@@ -27,12 +25,10 @@ final class HashPass implements Pass {
     private final int batchRows;
     private final KeyedRows keyed;
     private final KeyMatcher matcher = new KeyMatcher();
-    private final Selector selector = new Selector();
-    private final PlainKeys plain;
     private final ChainStarts starts = new ChainStarts();
 
     private @Nullable JoinIndex index;
-    private JoinIndex.@Nullable Finder finder;
+    private @Nullable KeyLookup lookup;
 
     /** What it has offered, for as long as it uses the table. */
     private @Nullable Sieve sieve;
@@ -60,7 +56,6 @@ final class HashPass implements Pass {
         spec = table.shape.spec;
         right = table.rows;
         keyed = new KeyedRows(spec);
-        plain = new PlainKeys(spec);
     }
 
     /** Helps to build the index, and then offers its sieve if left rows that fail it are of no use. */
@@ -71,7 +66,7 @@ final class HashPass implements Pass {
         if (building != null) {
             return building;
         }
-        finder = index.newFinder();
+        lookup = new KeyLookup(spec, index);
         sieve = spec.kind().givesUnmatchedLeft() ? null : index.newSieve().orElse(null);
         if (sieve != null) {
             left.offer(keyColumns[0], (values, count, bits) -> {
@@ -83,8 +78,8 @@ final class HashPass implements Pass {
         return null;
     }
 
-    /** See {@link JoinMethod#cut}. Pairs must be listed in the order of the left rows. */
-    int cut() {
+    @Override
+    public int cut() {
         if (nextChain == chainCount) {
             return 0;
         }
@@ -139,6 +134,10 @@ final class HashPass implements Pass {
         pairs.begin(Pairs.Role.CANDIDATES, right, most);
         int count = spec.stopsAtMark() ? followEachChainBriefly(built, most) : followChains(built, most);
         pairs.count = built.isExact() ? count : keepEqualKeys(pairs.leftRows, pairs.rightRows, count);
+        // Runs are copies, on which a mark would be lost.
+        if (!spec.stopsAtMark() && !spec.kind().tracksRight()) {
+            table.runs.notePairs(count);
+        }
     }
 
     private void findChains(JoinIndex index) {
@@ -151,18 +150,8 @@ final class HashPass implements Pass {
         starts.fetch(index, chains, chainCount, spec.stopsAtMark() ? 1 : ChainStarts.MOST_LINKS);
     }
 
-    /** Looks up the rows that have no NULL key. */
     private int find(int[] found, int[] heads) {
-        JoinIndex.Finder lookUp = Objects.requireNonNull(finder);
-        int count = keyed.find(keys);
-        int[] listed = count == keys.rowCount() ? null : keyed.rows();
-        Batch present = listed == null ? keys : selector.select(keys, listed, count);
-
-        int foundCount = lookUp.find(plain.of(present), found, heads);
-        for (int i = 0; listed != null && i < foundCount; i++) {
-            found[i] = listed[found[i]];
-        }
-        return foundCount;
+        return Objects.requireNonNull(lookup).find(keys, found, heads);
     }
 
     /** Lists pairs in the order of the left rows. */

@@ -80,6 +80,19 @@ public enum JoinKind {
         return padsLeft() || !givesLeftColumns();
     }
 
+    /** Whether it gives the same rows without the right rows that have no match. */
+    public boolean ignoresUnmatchedRight() {
+        return this == RIGHT_SEMI || !(tracksRight() || isNullAware());
+    }
+
+    /** Whether a hash join can also give its rows with the inputs in each other's place. */
+    public boolean mirrorsByHash() {
+        return switch (this) {
+            case INNER, LEFT, RIGHT, FULL, SEMI, ANTI, RIGHT_SEMI, RIGHT_ANTI -> true;
+            default -> false;
+        };
+    }
+
     /** The kind that gives the same rows when the inputs change places. */
     JoinKind mirrored() {
         return switch (this) {

@@ -68,9 +68,12 @@ public record JoinSpec(
         return kind == JoinKind.SCALAR && keys.isEmpty() && residual == null;
     }
 
-    /** The same join, which has no keys, for inputs that have changed places. */
+    /** The same join for inputs that have changed places. A key with one name on both sides then comes from the other. */
     public JoinSpec mirrored() {
-        return new JoinSpec(kind.mirrored(), keys, residual, possible, mark, kept);
+        List<Key> turned = keys.stream()
+                .map(key -> new Key(key.right(), key.left(), key.isNullSafe()))
+                .toList();
+        return new JoinSpec(kind.mirrored(), turned, residual, possible, mark, kept);
     }
 
     Schema left(Schema input) {

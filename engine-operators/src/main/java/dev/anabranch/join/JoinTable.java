@@ -1,6 +1,7 @@
 package dev.anabranch.join;
 
 import dev.anabranch.memory.MemoryAccount;
+import dev.anabranch.store.RowStore;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.Scratch;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,8 @@ final class JoinTable {
 
     /** The rows that cannot, because a key is NULL. */
     final StoredRows unkeyed;
+
+    final LazyRuns runs = new LazyRuns(this);
 
     private final MemoryAccount memory;
     private final KeyedRows keyed;
@@ -87,22 +90,31 @@ final class JoinTable {
         if (index == null) {
             memory.release(indexBytes);
             indexBytes = 0;
-            index = shape.hasIntegerKey && DenseIndex.suits(minKey, maxKey, rows.store.rowCount(), spareBytes)
-                    ? new DenseIndex(rows.store, memory, minKey, maxKey)
-                    : new HashedIndex(
-                            rows.store, memory, shape.leftKeys.length, shape.context.seed(), suitsSketch(spareBytes));
+            index = newIndex(rows.store, spareBytes);
         }
         return index;
     }
 
-    private boolean suitsSketch(long spareBytes) {
-        long count = rows.store.rowCount();
+    /** An index, yet to be built, of rows that start with this table's keys and end with a spare word. */
+    JoinIndex newIndex(RowStore store, long spareBytes) {
+        return shape.hasIntegerKey && DenseIndex.suits(minKey, maxKey, store.rowCount(), spareBytes)
+                ? new DenseIndex(store, memory, minKey, maxKey)
+                : new HashedIndex(
+                        store,
+                        memory,
+                        shape.leftKeys.length,
+                        shape.context.seed(),
+                        suitsSketch(store.rowCount(), spareBytes));
+    }
+
+    private boolean suitsSketch(long count, long spareBytes) {
         return shape.startsWithIntegerKey
                 && count <= KeySketch.MAX_KEYS
                 && 2 * Long.BYTES * KeySketch.wordsFor(count) <= spareBytes;
     }
 
     synchronized void clear() {
+        runs.clear();
         if (index != null) {
             index.close();
             index = null;

@@ -1,9 +1,11 @@
 package dev.anabranch.join;
 
 import dev.anabranch.type.Schema;
+import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.vector.Selector;
+import dev.anabranch.vector.Storage;
 import dev.anabranch.vector.Vector;
 import java.util.Arrays;
 
@@ -42,7 +44,15 @@ final class PairReader {
         }
         Batch row = pairs.right.read(rightColumns, pairs.rightRows, 1, copied, rightSelector);
         Vector[] repeated = new Vector[rightColumns.length];
-        Arrays.setAll(repeated, i -> row.column(i).repeat(0));
+        Arrays.setAll(repeated, i -> narrowest(row.column(i)));
         return Batch.of(pairs.count, repeated);
+    }
+
+    /** The first value as a constant. Loops leave out checks for overflow if its form shows it to be narrow. */
+    private static Vector narrowest(Vector values) {
+        return values.type().equals(Type.INT) && !values.isNull(0)
+                ? Vector.of(Type.INT, Storage.of(new int[] {(int) values.getLong(0)}))
+                        .repeat(0)
+                : values.repeat(0);
     }
 }

@@ -10,4 +10,9 @@ interface Pass {
 
     /** Lists up to a batch of pairs, perhaps none. */
     void list();
+
+    /** See {@link JoinMethod#cut}. Only a pass that lists pairs in the order of the left rows can give any up. */
+    default int cut() {
+        return 0;
+    }
 }

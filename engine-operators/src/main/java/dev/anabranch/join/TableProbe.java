@@ -96,6 +96,10 @@ final class TableProbe implements JoinMethod {
     public void start(Batch batch) {
         left = batch;
         pass = 0;
+        Runs runs = table.runs.get();
+        if (runs != null && passes.get(0) instanceof HashPass) {
+            passes.set(0, new RunPass(table.shape, runs, pairs));
+        }
         passes.get(0).start(batch);
     }
 
@@ -112,7 +116,7 @@ final class TableProbe implements JoinMethod {
 
     @Override
     public int cut() {
-        return hashed == null ? 0 : hashed.cut();
+        return passes.get(0).cut();
     }
 
     @Override

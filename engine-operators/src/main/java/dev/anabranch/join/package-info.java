@@ -3,6 +3,8 @@
  * merge, nested loops or lookups) only lists the pairs of rows that may match; the join tests them, and gives what its
  * {@link dev.anabranch.join.JoinKind} asks for.
  *
+ * <p>A table's rows of one key lie in chains. Where left keys repeat too, it gains {@link dev.anabranch.join.Runs}.
+ *
  * <p>A join that stores its right input spills like this:
  *
  * <pre>

@@ -83,7 +83,7 @@ final class FilterMoves {
     }
 
     /** The output columns that may as well be filtered in this input, and what they are there. */
-    private static Map<String, Expression> sources(PlanNode node, int input) {
+    static Map<String, Expression> sources(PlanNode node, int input) {
         Schema schema = node.inputs().get(input).schema();
         OperatorDefinition definition = node instanceof PlanNode.Apply apply ? apply.definition() : null;
         Map<String, Expression> sources = new HashMap<>();

@@ -3,18 +3,18 @@ package dev.anabranch.planner;
 import dev.anabranch.aggregate.AggregateDefinition;
 import dev.anabranch.aggregate.StreamAggregateDefinition;
 import dev.anabranch.error.QueryException;
-import dev.anabranch.exchange.Arrival;
 import dev.anabranch.exchange.Exchange;
+import dev.anabranch.join.HashJoinDefinition;
 import dev.anabranch.join.JoinDefinition;
 import dev.anabranch.operator.Distribution;
 import dev.anabranch.operator.Layout;
 import dev.anabranch.operator.Need;
 import dev.anabranch.operator.OperatorDefinition;
 import dev.anabranch.share.ShareDefinition;
-import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.LimitDefinition;
 import dev.anabranch.stream.ProjectDefinition;
 import dev.anabranch.stream.RowNumberDefinition;
+import dev.anabranch.window.WindowDefinition;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -37,31 +37,31 @@ public final class Planner {
 
     private final Set<Integer> storedOwingOrder = new HashSet<>();
 
-    private Planner() {}
+    private int sharedCount;
+
+    private Planner(int sharedCount) {
+        this.sharedCount = sharedCount;
+    }
 
     /** The parallel plan, under the gather that brings its rows to the reader. */
     public static PlanNode.Move plan(PlanNode serial) {
         SharedPlans trees = new SharedPlans(serial);
         PushDown pushDown = new PushDown();
         PlanNode main = pushDown.prune(trees.main(), Set.copyOf(serial.schema().names()));
-        Planner planner = new Planner();
+        Planner planner = new Planner(trees.subPlans().size());
         for (int number = trees.subPlans().size() - 1; number >= 0; number--) {
             planner.unplaced.put(
                     number, pushDown.pruneShared(number, trees.subPlans().get(number)));
         }
-        Placed placed = planner.place(main, LimitDefinition.ALL, false, false);
+        Placed placed = planner.place(main, Demand.ALL_ROWS);
         Placed gathered = placed.owesOrder() ? placed.settlingOrder() : placed.through(Exchange.gather(), false);
         return (PlanNode.Move) ScanSpreading.mark(gathered.node());
     }
 
-    /**
-     * Plans a sub-tree, of which only the first {@code rowsNeeded} rows will be read. {@code lanesMatter} below a host's
-     * exchange that keeps an order, which it builds from what is in each lane. {@code isTotalled} if all rows go into one
-     * aggregate's single row, in which case their order is of no use.
-     */
-    private Placed place(PlanNode node, long rowsNeeded, boolean lanesMatter, boolean isTotalled) {
+    private Placed place(PlanNode tree, Demand demand) {
+        PlanNode node = tree instanceof PlanNode.Apply top && !demand.lanesMatter() ? rearranged(top) : tree;
         if (node instanceof PlanNode.Move move) {
-            return place(move.input(), LimitDefinition.ALL, move.exchange().arrival() != Arrival.ANY, false)
+            return place(move.input(), Demand.below(move.exchange()))
                     .settlingOrder()
                     .through(move.exchange(), true);
         }
@@ -70,19 +70,10 @@ public final class Planner {
         if (definition instanceof ShareDefinition use) {
             return placeUse(use);
         }
-        long inputRows = definition instanceof LimitDefinition limit
-                ? limit.rowsNeeded(rowsNeeded)
-                : definition instanceof ProjectDefinition || definition instanceof OrderDefinition
-                        ? rowsNeeded
-                        : LimitDefinition.ALL;
-        boolean totalsInput = definition instanceof AggregateDefinition total
-                ? total.keys().isEmpty()
-                : isTotalled && (definition instanceof ProjectDefinition || definition instanceof FilterDefinition);
+        long inputRows = demand.rowsReadBy(definition);
         List<Placed> inputs = new ArrayList<>();
         for (int i = 0; i < apply.inputs().size(); i++) {
-            // What comes first below an order says nothing about what comes first in it.
-            long rows = definition instanceof OrderDefinition ? LimitDefinition.ALL : inputRows;
-            inputs.add(place(apply.inputs().get(i), rows, lanesMatter && !apply.isBlocking(i), totalsInput));
+            inputs.add(place(apply.inputs().get(i), demand.below(apply, i)));
         }
         if (definition instanceof AggregateDefinition aggregate) {
             OperatorDefinition method = StreamAggregateDefinition.of(
@@ -105,10 +96,28 @@ public final class Planner {
                 && !inputs.get(0).distribution().isReplicated()) {
             return number(numbering, inputs.get(0));
         } else if (isWorthSpreading(definition, inputs)
-                && (!lanesMatter || inputs.get(0).distribution().isOneLane())) {
-            return spread(apply, inputs.get(0).settlingOrder(), !isTotalled);
+                && (!demand.lanesMatter() || inputs.get(0).distribution().isOneLane())) {
+            return spread(apply, inputs.get(0).settlingOrder(), !demand.isTotalled());
         }
         return over(apply, new Arrangement(apply, inputs).meetNeeds(inputRows));
+    }
+
+    /** The node, or a cheaper way to the same rows, in other lanes and another order. */
+    private PlanNode rearranged(PlanNode.Apply node) {
+        if (node.definition() instanceof HashJoinDefinition join) {
+            return JoinSides.ofHash(node, join.spec());
+        } else if (node.definition() instanceof WindowDefinition window
+                && WholePartitions.suit(window)
+                && !JoinSides.hasExchange(node.inputs().get(0))) {
+            PlanNode input = node.inputs().get(0);
+            if (window.functions().isEmpty()) {
+                return input;
+            }
+            unplaced.put(sharedCount, input);
+            return WholePartitions.join(
+                    window, new ShareDefinition(sharedCount++, input.schema(), Layout.ANY), node.schema());
+        }
+        return node;
     }
 
     /** Rows whose order lies in their splits are numbered where they are, and any others in one lane. */
@@ -126,7 +135,7 @@ public final class Planner {
         PlanNode subPlan = unplaced.remove(use.number());
         List<Placed> inputs = List.of();
         if (subPlan != null) {
-            Placed rows = place(subPlan, LimitDefinition.ALL, false, false);
+            Placed rows = place(subPlan, Demand.ALL_ROWS);
             if (rows.owesOrder()) {
                 storedOwingOrder.add(use.number());
             }

@@ -9,7 +9,6 @@ import dev.anabranch.source.TableSource;
 import dev.anabranch.stream.FilterDefinition;
 import dev.anabranch.stream.ProjectDefinition;
 import dev.anabranch.term.Binder;
-import dev.anabranch.type.Schema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,7 +28,7 @@ final class PushDown {
 
     /** The plan cut down to what gives these columns. It may still give more. */
     PlanNode prune(PlanNode tree, Set<String> wanted) {
-        PlanNode node = tree instanceof PlanNode.Apply top ? moveFilter(mergeFilters(top)) : tree;
+        PlanNode node = tree instanceof PlanNode.Apply top ? KeyBounds.narrow(moveFilter(mergeFilters(top))) : tree;
         if (node instanceof PlanNode.Move move) {
             return new PlanNode.Move(
                     move.exchange(),
@@ -57,14 +56,8 @@ final class PushDown {
         PlanNode.Apply pruned = PlanNode.Apply.of(definition, inputs);
         return definition instanceof NestedLoopJoinDefinition join
                         && !join.spec().isUncorrelatedScalar()
-                ? inOrderOf(pruned.schema(), LoopSides.arrange(join.spec(), inputs.get(0), inputs.get(1)))
+                ? JoinSides.ofLoops(pruned, join.spec())
                 : pruned;
-    }
-
-    private static PlanNode inOrderOf(Schema schema, PlanNode node) {
-        return node.schema().equals(schema)
-                ? node
-                : PlanNode.Apply.of(ProjectDefinition.of(schema.names()), List.of(node));
     }
 
     private static PlanNode moveFilter(PlanNode.Apply node) {

@@ -25,8 +25,7 @@ final class IdleNullFlags {
             if (flags != null && column.isFlat() && !hasShownNull[i]) {
                 hasShownNull[i] = isAnySet(flags, column.offset(), column.offset() + batch.rowCount());
                 if (!hasShownNull[i]) {
-                    column = Vector.of(column.type(), column.storage().withNulls(null))
-                            .from(column.offset());
+                    column = column.withoutNulls();
                 }
             }
             columns[i] = column;

@@ -25,12 +25,19 @@ public record Sizes(int chunkWeight, long openPagesBytes) {
     /** Below this, a fragment's columns cost more to start than to copy. */
     private static final int LEAST_WEIGHT_PER_COLUMN = 256;
 
+    /** Wide rows get chunks up to so many times as heavy, since otherwise a pass divides them into few parts. */
+    private static final int MOST_WIDENING = 4;
+
+    private static final int COLUMNS_PER_WIDENING = 32;
+
     /** For one of several sorts that work side by side, with this many lanes among them. */
-    static Sizes of(OperatorContext context, int sorts, int lanes) {
+    static Sizes of(OperatorContext context, int columns, int sorts, int lanes) {
         long share = context.memory().share();
-        long weight =
-                Math.min(share / CHUNKS_PER_SHARE / lanes, (long) CHUNK_WEIGHT_PER_BATCH_ROW * context.batchRows());
-        return new Sizes(Math.clamp(weight, MIN_CHUNK_WEIGHT, MAX_CHUNK_WEIGHT), share / DIVISIONS_PER_SHARE / sorts);
+        long wanted = Math.min(MAX_CHUNK_WEIGHT, (long) CHUNK_WEIGHT_PER_BATCH_ROW * context.batchRows())
+                * Math.clamp(columns / COLUMNS_PER_WIDENING, 1, MOST_WIDENING);
+        return new Sizes(
+                (int) Math.max(MIN_CHUNK_WEIGHT, Math.min(wanted, share / CHUNKS_PER_SHARE / lanes)),
+                share / DIVISIONS_PER_SHARE / sorts);
     }
 
     static long weight(long rowCount, long plainBytes) {

@@ -43,7 +43,7 @@ final class SortSpace {
     }
 
     Sizes sizes() {
-        return Sizes.of(context, sorts, lanes);
+        return Sizes.of(context, schema.size(), sorts, lanes);
     }
 
     Chunk borrow() {

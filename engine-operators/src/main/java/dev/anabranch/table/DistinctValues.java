@@ -19,8 +19,7 @@ record DistinctValues(long count, boolean isUnique) {
     private static final int BATCH_ROWS = 4096;
 
     static DistinctValues of(List<Segment> segments, int column, long rowCount) {
-        LongSummaryStatistics range = new LongSummaryStatistics();
-        segments.forEach(segment -> range.combine(segment.ranges().get(column)));
+        LongSummaryStatistics range = Segment.rangeOf(segments, column);
         long span = range.getMax() - range.getMin();
         if (range.getCount() > 0 && span >= 0 && span < bits(EXACT_BITS_PER_ROW * rowCount)) {
             long count = countExactly(segments, column, range.getMin()) + (range.getCount() < rowCount ? 1 : 0);

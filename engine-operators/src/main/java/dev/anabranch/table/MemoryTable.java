@@ -1,25 +1,32 @@
 package dev.anabranch.table;
 
 import dev.anabranch.error.ErrorCategory;
+import dev.anabranch.error.Limits;
 import dev.anabranch.error.QueryException;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.scan.OrderCheck;
+import dev.anabranch.source.Bounds;
 import dev.anabranch.source.ScanRequest;
 import dev.anabranch.source.Split;
 import dev.anabranch.source.TableSource;
+import dev.anabranch.type.JavaValues;
 import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
+import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.vector.RowWriter;
 import dev.anabranch.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,6 +94,17 @@ public final class MemoryTable implements TableSource {
                 schema.indexOf(column), index -> DistinctValues.of(segments, index, rowCount));
     }
 
+    /** Known of columns whose values are integers of one word, as those of dates and narrow decimals are. */
+    @Override
+    public Optional<Bounds> bounds(String column) {
+        Type type = schema.column(column).type();
+        LongSummaryStatistics range = Segment.rangeOf(segments, schema.indexOf(column));
+        LongFunction<Object> value = word -> JavaValues.fromWords(type, word >> 63, word);
+        return range.getCount() == 0
+                ? Optional.empty()
+                : Optional.of(new Bounds(value.apply(range.getMin()), value.apply(range.getMax())));
+    }
+
     @Override
     public OptionalDouble selectivity(Expression condition) {
         return sample.selectivity(condition);
@@ -131,6 +149,7 @@ public final class MemoryTable implements TableSource {
         private boolean built;
 
         private Builder(String name, Schema schema) {
+            Limits.COLUMNS.check(schema.size());
             this.name = name;
             this.schema = schema;
             buffer = new BatchBuffer(schema);

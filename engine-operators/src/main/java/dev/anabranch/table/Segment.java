@@ -57,6 +57,12 @@ record Segment(Batch rows, List<LongSummaryStatistics> ranges) {
         return new Segment(rows, ranges);
     }
 
+    static LongSummaryStatistics rangeOf(List<Segment> segments, int column) {
+        LongSummaryStatistics range = new LongSummaryStatistics();
+        segments.forEach(segment -> range.combine(segment.ranges.get(column)));
+        return range;
+    }
+
     boolean mayMeet(List<Bound> bounds) {
         for (Bound bound : bounds) {
             LongSummaryStatistics range = ranges.get(bound.column);

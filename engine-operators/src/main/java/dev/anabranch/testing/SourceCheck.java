@@ -64,6 +64,7 @@ public final class SourceCheck extends Check<SourceCheck> {
         whole.run(List.of(Mode.PLAIN, batches(1, 1), batches(1, 3), batches(2, 2), batches(2, 4096), batches(7, 1)));
         whole.runPruned();
         checkUniqueColumns(whole);
+        checkBounds(rows);
 
         List<List<@Nullable Object>> twice = new ArrayList<>(rows.values());
         twice.addAll(rows.values());
@@ -91,6 +92,22 @@ public final class SourceCheck extends Check<SourceCheck> {
                             + Rows.format(value) + " twice");
                 }
             }
+        }
+    }
+
+    private void checkBounds(Rows rows) {
+        for (String column : source.schema().names()) {
+            source.bounds(column).ifPresent(bounds -> {
+                Expression isOutside =
+                        col(column).lt(bounds.least()).or(col(column).gt(bounds.greatest()));
+                List<List<@Nullable Object>> outside =
+                        passing(isOutside, rows).select(List.of(column)).values();
+                if (!outside.isEmpty()) {
+                    throw new AssertionError("the source " + source.name() + " claims that " + column + " lies between "
+                            + bounds.least() + " and " + bounds.greatest() + ", but has "
+                            + Rows.format(outside.getFirst()));
+                }
+            });
         }
     }
 

@@ -8,6 +8,7 @@ import dev.anabranch.expression.Comparison;
 import dev.anabranch.expression.Expression;
 import dev.anabranch.expression.Operation;
 import dev.anabranch.sample.ValueGenerator;
+import dev.anabranch.source.Bounds;
 import dev.anabranch.source.RowCursor;
 import dev.anabranch.source.ScanRequest;
 import dev.anabranch.source.Split;
@@ -23,6 +24,7 @@ import dev.anabranch.vector.RowWriter;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -216,6 +218,23 @@ class SourceCheckTest {
                     }
                 },
                 "leaked cursors");
+    }
+
+    @Test
+    void falseBoundsAreFound() {
+        Honest source = new Honest() {
+            @Override
+            LongStream numbersOf(int split) {
+                return LongStream.of(split);
+            }
+
+            @Override
+            public Optional<Bounds> bounds(String column) {
+                return Optional.of(new Bounds(0L, 1L));
+            }
+        };
+        assertThatThrownBy(() -> SourceCheck.of(source).produces(List.of(0, 1, 2)))
+                .hasMessageContaining("claims that n lies between 0 and 1, but has [2]");
     }
 
     @Test

@@ -47,6 +47,7 @@ import java.util.function.LongFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Windows over the shuffled numbers below {@link #ROWS}, whose results follow from each row's number. */
 class WindowSpillTest extends EngineFixture {
@@ -170,8 +171,21 @@ class WindowSpillTest extends EngineFixture {
 
     @Test
     void spillsAWindowOfAllRowsThatHasNoOrder() {
-        Plan plan = withFunctions(numbers(1, 1), Window.allRows(), windowed(sum("n")));
-        assertSpilled(plan, 2, n -> row(sumBetween(0, ROWS - 1)));
+        Plan plan = withFunctions(numbers(1, 1), Window.allRows(), windowed(sum("n")), rank());
+        assertSpilled(plan, 2, n -> row(sumBetween(0, ROWS - 1), 1L));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 6, ROWS})
+    void spillsAggregatesOfWholePartitions(int size) {
+        Plan plan = withFunctions(numbers(size, 1), Window.partitionBy("part"), windowed(sum("n")), windowed(max("t")));
+        try (Query query = engine().start(plan, lanes(2).withBatchRows(100).withMemoryLimit(LIMIT))) {
+            assertResults(query.rows().iterator(), new BitSet(), n -> {
+                long last = n - n % size + size - 1;
+                return row(sumBetween(n - n % size, last), text(last));
+            });
+            assertThat(node(query.profile(), "shared").spilledBytes()).isPositive();
+        }
     }
 
     @Test

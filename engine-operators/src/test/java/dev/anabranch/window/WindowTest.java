@@ -38,6 +38,7 @@ import dev.anabranch.function.Window;
 import dev.anabranch.function.WindowFrame;
 import dev.anabranch.function.WindowFunction;
 import dev.anabranch.support.EngineFixture;
+import dev.anabranch.support.GeneratedSource;
 import dev.anabranch.support.NumberSource;
 import dev.anabranch.support.PlainSql;
 import dev.anabranch.support.SampleTable;
@@ -193,6 +194,30 @@ class WindowTest extends EngineFixture {
         Plan numbered =
                 NumberSource.scan(3, 100).window(Window.allRows(), rowNumber().as("place"));
         assertRows(numbered.select("place"), NumberSource.rows(1, 301));
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.anabranch.support.SampleValues#types")
+    void aggregatesWholePartitionsWithoutSorting(Type type) {
+        SampleTable table = table(type, type, 150);
+        WindowFrame whole = rows(unboundedPreceding(), unboundedFollowing());
+        List<WindowFunction> functions = List.of(windowed(count()), windowed(count("v")), windowed(max("v")));
+        assertWindow(table, functions);
+        assertWindow(table, functions.stream().map(each -> each.within(whole)).toList(), asc("k"));
+        Plan plan = table.scan().window(Window.partitionBy("k", "k"), windowed(min("v")));
+        assertThat(plan.explain()).contains("aggregate by k").doesNotContain("window");
+        assertThat(checked.rows(plan)).hasSize(150);
+    }
+
+    @Test
+    void aTotalOfAllRowsReadsItsSourceOnce() {
+        GeneratedSource source = NumberSource.of(3, 100);
+        Plan plan =
+                Plan.scan(source).window(Window.allRows(), windowed(sum("n")).as("total"));
+        assertThat(checked.rows(plan.select("total"), lanes(3))).hasSize(300).containsOnly(row(44_850L));
+        assertThat(source.rowsRead()).isEqualTo(300);
+        assertRows(plan.select("n"), NumberSource.rows(0, 300));
+        assertRows(NumberSource.scan(1, 0).window(Window.allRows(), windowed(count())), List.of());
     }
 
     @Test

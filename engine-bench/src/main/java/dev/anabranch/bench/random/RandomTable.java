@@ -1,7 +1,9 @@
 package dev.anabranch.bench.random;
 
 import dev.anabranch.bench.harness.Dice;
+import dev.anabranch.expression.Expression;
 import dev.anabranch.sample.FormGenerator;
+import dev.anabranch.source.Bounds;
 import dev.anabranch.source.ScanRequest;
 import dev.anabranch.source.Split;
 import dev.anabranch.source.TableSource;
@@ -14,6 +16,8 @@ import dev.anabranch.vector.Batch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -29,7 +33,7 @@ public final class RandomTable implements TableSource {
     private final Schema schema;
     private final List<List<@Nullable Object>> rows = new ArrayList<>();
     private final List<SortKey> order;
-    private final boolean tellsRowCount;
+    private final OptionalLong statedRows;
     private final List<List<Batch>> layouts;
     private final MemoryTable copy;
 
@@ -50,7 +54,8 @@ public final class RandomTable implements TableSource {
                 : List.of();
         order.forEach(key -> rows.sort(Comparator.<List<@Nullable Object>, @Nullable Object>comparing(
                 row -> row.get(sorted), RandomValues.order(types.get(sorted), key))));
-        tellsRowCount = dice.oneIn(2);
+        // Some plans are only made for tables that claim to be large.
+        statedRows = dice.pick(List.of(OptionalLong.empty(), OptionalLong.of(size), OptionalLong.of(size * 100_000L)));
         layouts = List.of(layOut(dice), layOut(dice), layOut(dice));
         MemoryTable.Builder builder = MemoryTable.builder(name, schema);
         rows.forEach(row -> builder.addRow(row.toArray()));
@@ -106,7 +111,17 @@ public final class RandomTable implements TableSource {
 
     @Override
     public OptionalLong rowCount() {
-        return tellsRowCount ? OptionalLong.of(rows.size()) : OptionalLong.empty();
+        return statedRows;
+    }
+
+    @Override
+    public Optional<Bounds> bounds(String column) {
+        return copy.bounds(column);
+    }
+
+    @Override
+    public OptionalDouble selectivity(Expression condition) {
+        return OptionalDouble.of(0.5);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.anabranch.bench.random;
 
 import dev.anabranch.expression.Expression;
 import dev.anabranch.source.Blocking;
+import dev.anabranch.source.Bounds;
 import dev.anabranch.source.ScanRequest;
 import dev.anabranch.source.Split;
 import dev.anabranch.source.SplitReader;
@@ -10,6 +11,8 @@ import dev.anabranch.type.Schema;
 import dev.anabranch.type.SortKey;
 import dev.anabranch.vector.Batch;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +50,16 @@ public final class WatchedSource implements TableSource {
     @Override
     public OptionalLong rowCount() {
         return table.rowCount();
+    }
+
+    @Override
+    public Optional<Bounds> bounds(String column) {
+        return table.bounds(column);
+    }
+
+    @Override
+    public OptionalDouble selectivity(Expression condition) {
+        return table.selectivity(condition);
     }
 
     @Override

@@ -2,12 +2,14 @@ package dev.anabranch.bench.sql;
 
 import dev.anabranch.bench.harness.Dice;
 import dev.anabranch.expression.Expression;
+import dev.anabranch.source.Bounds;
 import dev.anabranch.source.ScanRequest;
 import dev.anabranch.source.Split;
 import dev.anabranch.source.TableSource;
 import dev.anabranch.table.MemoryTable;
 import dev.anabranch.type.Schema;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
@@ -48,6 +50,11 @@ record Misstated(MemoryTable table, long seed) implements TableSource {
     @Override
     public boolean isUnique(String column) {
         return table.isUnique(column);
+    }
+
+    @Override
+    public Optional<Bounds> bounds(String column) {
+        return table.bounds(column);
     }
 
     @Override
