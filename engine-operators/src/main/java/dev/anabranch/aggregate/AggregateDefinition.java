@@ -106,7 +106,7 @@ public record AggregateDefinition(List<String> keys, List<Aggregate> aggregates,
         return new OperatorFactory() {
             @Override
             public Operator openSink(int input, LaneContext lane) {
-                return new AggregateSink(context, lane, states, backlog.first, whole::set, standingGroups);
+                return new AggregateSink(context, lane, states, backlog, whole::set, standingGroups);
             }
 
             @Override

@@ -51,10 +51,15 @@ final class AggregateSink implements Operator {
     private static final int PASS_FACTOR = 32;
 
     private final Input input;
+    private final int laneCount;
     private final Reducer reducer;
     private final NullKeys nullKeys;
     private final Consumer<Reducer> whenWhole;
     private boolean hasHandedOver;
+
+    /** What all lanes will send to the partitions, which can be told only once the input has ended. */
+    private long expectedRows = Long.MAX_VALUE;
+
     private Mode mode = Mode.FILLING;
     private long wantedTableBytes = Sizes.CACHED_TABLE_BYTES;
     private @Nullable Batch rest;
@@ -72,12 +77,13 @@ final class AggregateSink implements Operator {
             OperatorContext context,
             LaneContext lane,
             GroupStates states,
-            Partitions partitions,
+            Backlog backlog,
             Consumer<Reducer> whenWhole,
             List<List<Object>> standingGroups) {
         this.whenWhole = whenWhole;
         input = lane.input(0);
-        reducer = new Reducer(context, lane.laneCount(), states, () -> partitions);
+        laneCount = lane.laneCount();
+        reducer = new Reducer(context, laneCount, states, () -> backlog.first(expectedRows));
         nullKeys = new NullKeys(states.keyColumns());
         if (lane.lane() == 0) {
             standingGroups.forEach(reducer::addEmptyGroup);
@@ -173,6 +179,7 @@ final class AggregateSink implements Operator {
             whenWhole.accept(reducer);
             return Step.DONE;
         } else if (reducer.groups().rowCount() > 0) {
+            expectedRows = laneCount * reducer.groups().rowCount();
             flush();
             return Step.YIELD;
         }

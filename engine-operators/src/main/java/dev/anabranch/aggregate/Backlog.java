@@ -12,6 +12,8 @@ final class Backlog {
     /** Small partitions are merged together, up to about this many rows. */
     private static final long BUNDLE_ROWS = 4096;
 
+    private static final int FEWEST_FIRST_PARTITIONS = 16;
+
     /**
      * Pieces among which are all the rows of each of their groups.
      *
@@ -22,16 +24,23 @@ final class Backlog {
     final PageShelf shelf;
     final Sizes sizes;
 
-    /** Where the input lanes put their rows. */
-    final Partitions first;
-
     private final Deque<Bundle> bundles = new ArrayDeque<>();
-    private boolean hasBundledFirst;
+    private @Nullable Partitions first;
 
     Backlog(OperatorContext context) {
         shelf = new PageShelf(context.memory(), context.spill());
         sizes = new Sizes(context.memory());
-        first = newPartitions(1, Long.MAX_VALUE);
+    }
+
+    /**
+     * Where the input lanes put their rows. The first lane to ask says how many to expect, since each partition has a cost
+     * of its own. If that is too few, the output lanes partition them again.
+     */
+    synchronized Partitions first(long expectedRows) {
+        if (first == null) {
+            first = newPartitions(1, Math.max(FEWEST_FIRST_PARTITIONS, expectedRows / (BUNDLE_ROWS / 2)));
+        }
+        return first;
     }
 
     Partitions newPartitions(int level, long wanted) {
@@ -58,9 +67,9 @@ final class Backlog {
 
     /** How many bundles wait. Like {@link #claim}, it may be asked only after every input lane has finished. */
     synchronized int bundleCount() {
-        if (!hasBundledFirst) {
-            hasBundledFirst = true;
+        if (first != null) {
             add(first);
+            first = null;
         }
         return bundles.size();
     }
