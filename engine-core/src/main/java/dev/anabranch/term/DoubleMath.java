@@ -59,14 +59,6 @@ public final class DoubleMath {
         return Math.sqrt(a);
     }
 
-    public static double exp(double a) {
-        return Math.exp(a);
-    }
-
-    public static double ln(double a) {
-        return Math.log(a);
-    }
-
     /** As in IEEE 754, where Java gives NaN for 1 to the power of NaN or an infinity. */
     public static double power(double base, double exponent) {
         return base == 1 || (base == -1 && Double.isInfinite(exponent)) ? 1 : Math.pow(base, exponent);

@@ -12,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 public final class TextFormats {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EIGHT_DIGITS = 100_000_000;
-    private static final long ZEROS = 0x3030_3030_3030_3030L;
     private static final long MICROS_PER_SECOND = 1_000_000;
 
     /** A sign, a zero, a point and the most digits that can follow it. */
@@ -49,7 +48,8 @@ public final class TextFormats {
     private static int putShort(byte[] text, int at, int magnitude, int scale) {
         long digits = spell(magnitude);
         int wholeDigits = Long.BYTES - scale;
-        int zeros = Long.numberOfTrailingZeros((digits ^ ZEROS) | (1L << (Byte.SIZE * (wholeDigits - 1)))) >>> 3;
+        // Counted from the number, so that the next one's place does not wait for these digits.
+        int zeros = Long.BYTES - Math.max(countDigits(magnitude | 1), scale + 1);
         WORDS.set(text, at, digits >>> (Byte.SIZE * zeros));
         int point = at + wholeDigits - zeros;
         if (scale == 0) {
@@ -105,7 +105,7 @@ public final class TextFormats {
         long hundreds = ((fours * 5243) >>> 19) & 0x0000_007F_0000_007FL;
         long pairs = hundreds | ((fours - 100 * hundreds) << 16);
         long tens = ((pairs * 103) >>> 10) & 0x000F_000F_000F_000FL;
-        return tens | ((pairs - 10 * tens) << 8) | ZEROS;
+        return tens | ((pairs - 10 * tens) << 8) | 0x3030_3030_3030_3030L;
     }
 
     private static void printField(TextSlot out, char separator, int digits, long value) {

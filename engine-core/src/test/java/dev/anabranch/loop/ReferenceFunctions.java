@@ -6,6 +6,7 @@ import static dev.anabranch.testing.RandomValues.time;
 import dev.anabranch.error.ErrorCategory;
 import dev.anabranch.expression.DateField;
 import dev.anabranch.expression.Operation;
+import dev.anabranch.term.Exponentials;
 import dev.anabranch.testing.RandomForms;
 import dev.anabranch.testing.RandomValues;
 import dev.anabranch.type.Type;
@@ -144,8 +145,8 @@ final class ReferenceFunctions {
         return switch (operation) {
             case SIGN -> (int) Math.signum(real);
             case SQRT -> Math.sqrt(real);
-            case EXP -> Math.exp(real);
-            case LN -> Math.log(real);
+            case EXP -> Exponentials.exp(real);
+            case LN -> Exponentials.ln(real);
             case POWER -> Math.pow(real, ((Number) values.get(1)).doubleValue());
             case ABS ->
                 type.isDouble()

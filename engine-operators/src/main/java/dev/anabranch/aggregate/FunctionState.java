@@ -19,9 +19,11 @@ record FunctionState(AggregateFunction function, Term value, int firstColumn, in
     void add(Vector values, int count, int[] addresses, RowStore groups) {
         long[][] pages = groups.pages();
         int first = groups.layout().word(firstColumn);
+        boolean mayHaveNulls = values.mayHaveNulls();
+        long[] onlyPage = groups.pageCount() == 1 ? pages[0] : null;
         for (int row = 0; row < count; row++) {
-            if (!values.isNull(row)) {
-                long[] page = pages[Address.page(addresses[row])];
+            if (!mayHaveNulls || !values.isNull(row)) {
+                long[] page = onlyPage != null ? onlyPage : pages[Address.page(addresses[row])];
                 int flag = Address.word(addresses[row]) + first;
                 if (page[flag] == 0) {
                     page[flag] = 1;

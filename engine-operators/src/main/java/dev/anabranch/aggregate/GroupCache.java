@@ -149,7 +149,6 @@ final class GroupCache {
         }
         values[column] = key;
         if (key.storage().form() == Form.INT8 && keys.columnCount() <= 2) {
-
             // Few enough values that there is no need to look at them.
             return new Digit(null, Byte.MIN_VALUE, 1 << Byte.SIZE);
         }

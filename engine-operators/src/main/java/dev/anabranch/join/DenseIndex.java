@@ -72,7 +72,6 @@ final class DenseIndex extends JoinIndex {
 
             @Override
             public int find(Batch keys, int[] rows, int[] chains) {
-
                 words = Scratch.atLeast(words, keys.rowCount());
                 keys.column(0).readLongs(keys.rowCount(), words);
                 int found = present.listPresent(words, keys.rowCount(), rows);

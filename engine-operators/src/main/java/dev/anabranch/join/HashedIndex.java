@@ -79,7 +79,6 @@ final class HashedIndex extends JoinIndex {
         private int[] chains = Scratch.NO_INTS;
 
         void link(int[] addresses, int count) {
-
             suspects = Scratch.atLeast(suspects, count);
             chains = Scratch.atLeast(chains, count);
             for (int done = 0; done < count; done += keys.rowCount()) {

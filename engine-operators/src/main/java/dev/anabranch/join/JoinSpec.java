@@ -71,7 +71,7 @@ public record JoinSpec(
     /** The same join for inputs that have changed places. A key with one name on both sides then comes from the other. */
     public JoinSpec mirrored() {
         List<Key> turned = keys.stream()
-                .map(key -> new Key(key.right(), key.left(), key.isNullSafe()))
+                .map(key -> new Key(/* left= */ key.right(), /* right= */ key.left(), key.isNullSafe()))
                 .toList();
         return new JoinSpec(kind.mirrored(), turned, residual, possible, mark, kept);
     }

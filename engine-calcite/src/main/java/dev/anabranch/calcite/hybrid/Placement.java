@@ -142,7 +142,6 @@ public final class Placement {
 
     /** A part of a statement on the engine, if that runs it and it is worth the passing of rows. */
     private @Nullable RelNode tryPart(RelNode tree) {
-
         Fragment fragment = isWorthIt(tree) && !Trees.isCrossJoin(tree) ? tryFragment(tree) : null;
         if (fragment == null) {
             return null;

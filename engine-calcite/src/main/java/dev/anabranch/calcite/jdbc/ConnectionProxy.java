@@ -25,7 +25,6 @@ final class ConnectionProxy extends JdbcProxy {
     Object call(Object connection, Method method, Object[] arguments) throws Throwable {
         Object result = pass(method, arguments);
         if (result instanceof AvaticaStatement statement) {
-
             return StatementProxy.of(statement, (Connection) connection, session.executionOf(statement));
         } else if (result instanceof DatabaseMetaData) {
             return new JdbcProxy(result) {
