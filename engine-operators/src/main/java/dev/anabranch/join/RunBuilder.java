@@ -10,24 +10,18 @@ import dev.anabranch.type.Type;
 import dev.anabranch.vector.Batch;
 import dev.anabranch.vector.BatchBuffer;
 import dev.anabranch.vector.Scratch;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link Runs} of a table by a counting sort, a small step at a time. For one thread at a time. */
 final class RunBuilder {
-    private enum Phase {
-        /** Finds each row's key, and counts the rows of each. */
-        COUNTING,
-        /** Gives each key the start of its run. */
-        SPACING,
-        /** Lists the rows by run. */
-        PLACING,
-        COPYING,
-        INDEXING
-    }
-
     private static final int ROWS_PER_STEP = 4096;
+    private static final int WORDS_PER_STEP = 4 * ROWS_PER_STEP;
 
     /** The most that a row costs beyond its copies: slots in two indexes, and places in two lists. */
     private static final int WORKING_BYTES_PER_ROW = 64;
@@ -54,7 +48,10 @@ final class RunBuilder {
 
     private @Nullable JoinIndex index;
     private long reservedBytes;
-    private Phase phase = Phase.COUNTING;
+
+    /** Each does a step's work, and says whether it is over. */
+    private final Queue<BooleanSupplier> phases =
+            new ArrayDeque<>(List.of(this::count, this::space, this::place, this::copy, this::buildIndex));
 
     // How far the phase has got, in the store that it reads and in the table's rows.
     private int position;
@@ -92,25 +89,16 @@ final class RunBuilder {
     /** Takes a step, and returns the runs if that was the last. */
     @Nullable
     Runs step() {
-        boolean isOver = switch (phase) {
-            case COUNTING -> count();
-            case SPACING -> space();
-            case PLACING -> place();
-            case COPYING -> copy();
-            case INDEXING -> index().building().help() == null;
-        };
+        if (phases.element().getAsBoolean()) {
+            phases.remove();
+            position = 0;
+            rowsDone = 0;
+        }
         long bytes = copy.retainedBytes() + (long) Integer.BYTES * (keyOfRow.length + rowsByRun.length);
         memory.reserve(Math.max(0, bytes - reservedBytes));
         memory.release(Math.max(0, reservedBytes - bytes));
         reservedBytes = bytes;
-        if (isOver && phase == Phase.INDEXING) {
-            return new Runs(index(), runWord, copy.batch());
-        } else if (isOver) {
-            phase = Phase.values()[phase.ordinal() + 1];
-            position = 0;
-            rowsDone = 0;
-        }
-        return null;
+        return phases.isEmpty() ? new Runs(Objects.requireNonNull(index), runWord, copy.batch()) : null;
     }
 
     private int listNext(RowStore store) {
@@ -123,6 +111,7 @@ final class RunBuilder {
         return rowsDone == stored.rowCount();
     }
 
+    /** Finds each row's key, and counts the rows of each. */
     private boolean count() {
         Batch batch = stored.read(keyColumns, addresses, 0, listNext(stored), keyBuffer);
         int[] found = distinct.findOrAdd(batch, keys);
@@ -133,6 +122,7 @@ final class RunBuilder {
         return pass(stored, batch.rowCount());
     }
 
+    /** Gives each key the start of its run. */
     private boolean space() {
         distinct.clear(0);
         int listed = listNext(keys);
@@ -144,6 +134,7 @@ final class RunBuilder {
         return pass(keys, listed);
     }
 
+    /** Lists the rows by run. */
     private boolean place() {
         int listed = listNext(stored);
         for (int i = 0; i < listed; i++) {
@@ -157,19 +148,19 @@ final class RunBuilder {
 
     private boolean copy() {
         keyOfRow = Scratch.NO_INTS;
-        int most = Math.min(ROWS_PER_STEP, rowsByRun.length - rowsDone);
+        int most = Math.min(Math.ceilDiv(WORDS_PER_STEP, stored.layout().width()), rowsByRun.length - rowsDone);
         Batch batch = stored.read(allColumns, rowsByRun, rowsDone, most, rowBuffer);
         copy.append(batch, null, 0, batch.rowCount());
         rowsDone += batch.rowCount();
         return rowsDone == rowsByRun.length;
     }
 
-    private JoinIndex index() {
+    private boolean buildIndex() {
         if (index == null) {
             rowsByRun = Scratch.NO_INTS;
             index = table.newIndex(keys, (long) JoinTable.INDEX_BYTES_PER_ROW * stored.rowCount());
         }
-        return index;
+        return index.building().help() == null;
     }
 
     /** Gives back all memory, that of the runs too. */
